@@ -1,0 +1,1 @@
+"""The values that flow through Roomsmith, and their files. Imports only what Blender bundles."""

@@ -1,0 +1,1 @@
+"""Dataset folders: the plan of a run, its workers, writers and report."""

@@ -1,0 +1,25 @@
+"""The one place where torch's device is chosen."""
+
+import re
+
+import torch
+
+from .core.errors import InputError
+
+
+def available_devices() -> list[str]:
+    """The best first."""
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    return [*gpus, *(["mps"] if torch.backends.mps.is_available() else []), "cpu"]
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """`name` is auto, cpu, cuda, cuda:N or mps."""
+    name = name.strip().lower()
+    if name == "cpu":
+        return torch.device("cpu")
+    devices = available_devices()
+    wanted = devices[0] if name == "auto" else re.sub(r"^cuda$", "cuda:0", name)
+    if wanted not in devices:
+        raise InputError(f"there is no device {name!r} here. Use auto or one of: {', '.join(devices)}.")
+    return torch.device(wanted)

@@ -1,0 +1,1 @@
+"""The built-in furniture and its materials, as arrays. Imports only what Blender bundles."""

@@ -1,0 +1,1 @@
+"""Asset libraries: importers, the catalogue and retrieval."""

@@ -1,0 +1,1 @@
+"""Hybrid Task Cascade: the network, its training and its evaluation."""

@@ -1,0 +1,1 @@
+"""The HTTP backend: parse, call, answer."""
