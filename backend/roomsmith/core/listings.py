@@ -1,4 +1,4 @@
-"""A user's asset as the generator sees it: size and shape, but no mesh. A request can carry a list of them."""
+"""A user's asset as the generator sees it: size and shape, but no mesh. Requests can carry these."""
 
 import math
 from collections.abc import Iterable
@@ -12,8 +12,10 @@ from .errors import InputError
 FORMAT = 1
 USER_PREFIX = "user/"
 STRETCH = 0.1  # a user's mesh is scaled by at most this share along each axis
-SMALLEST, LARGEST = 0.001, 20.0  # metres, along any axis
+SMALLEST, LARGEST = 0.002, 8.0  # metres, along any axis
 MAX_PARTS = 64  # surfaces, and solids, of one asset
+# The height of their box is that of a tap or a back panel. Scaling it would put the worktop out of line.
+_WITH_TAPS = ("kitchen_sink", "washbasin", "stove")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,8 @@ class Listing:
         x, y, z = wanted[0] / width, wanted[1] / depth, wanted[2] / height
         if abs(width - depth) < 0.02 * width:  # what is round or square stays so
             x = y = min(x, y)
+        if self.like in _WITH_TAPS:
+            z = 1.0
         return _stretched(width, x), _stretched(depth, y), _stretched(height, z)
 
     def shape_at(self, size: Size) -> Shape:
@@ -115,7 +119,7 @@ def own_categories(listings: Iterable[Listing]) -> dict[str, str]:
             and own.setdefault(listing.category, listing.like) != listing.like
         ):
             raise InputError(
-                f"category {listing.category!r} is placed like both {own[listing.category]} and {listing.like}. "
-                "Give all its assets the same `like` in the library's table."
+                f"category {listing.category!r} is placed like both {own[listing.category]} and "
+                f"{listing.like}. Give all its assets the same `like` in the library's table."
             )
     return dict(sorted(own.items()))

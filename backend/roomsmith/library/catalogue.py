@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ..core.assets import Fit, Shape
 from ..core.categories import CATEGORIES, Size
+from ..core.library import open_libraries
 from ..core.listings import Listing, catalogue_json, own_categories, read_catalogue_json
 from ..core.room import Piece
 from ..furniture.assets import asset_ids, native_size, shape_of
@@ -30,6 +32,10 @@ class Catalogue:
         self._placed_like: dict[str, list[str]] = {}
         for label, like in self.labels.items():
             self._placed_like.setdefault(like, [like]).append(label)
+
+    @classmethod
+    def open(cls, paths: Iterable[Path]) -> "Catalogue":
+        return cls(open_libraries(paths).values())
 
     @classmethod
     def from_json(cls, data: Any) -> "Catalogue":

@@ -1,0 +1,86 @@
+"""A library's index: what the import found out about each asset. The user edits the table, not this."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .categories import Size
+from .errors import InputError
+from .files import write_whole
+from .listings import read_shape, shape_json
+from .measure import Measures
+
+FORMAT = 1
+INDEX, TABLE, MESHES, MATERIALS = "index.json", "assets.csv", "meshes", "materials"
+STORED_NAME = re.compile(r"[0-9a-f]{20}\.(npz|png|jpg|blend)")  # files are named by their content
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    id: str
+    origin: str  # a digest of where it came from, by which a second import knows it
+    mesh: str
+    files: tuple[str, ...]  # of its materials
+    size: Size
+    measures: Measures
+    row: dict[str, str]  # its row of the table as the import wrote it, before any edit
+
+
+def is_library(path: Path) -> bool:
+    return (path / INDEX).is_file() and (path / MESHES).is_dir()
+
+
+def read_index(library: Path) -> dict[str, Record]:
+    path = library / INDEX
+    if not path.is_file():
+        cause = "it is not a library" if library.exists() else "there is no such folder"
+        raise InputError(
+            f"{library}: {cause}. Make one with `roomsmith library add SOURCE --library FOLDER`."
+        )
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] > FORMAT:
+            raise InputError(f"{path}: has format {data['format']}, newer than {FORMAT}. Update Roomsmith.")
+        return {record.id: record for record in map(_record, data["assets"])}
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}. Check its permissions.") from error
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        raise InputError(f"{path}: is damaged. Restore it, or add the assets to a new library.") from error
+
+
+def write_index(library: Path, records: Iterable[Record]) -> None:
+    lines = ",\n".join(json.dumps(_entry(record), separators=(",", ":")) for record in records)
+    write_whole(library / INDEX, f'{{"format": {FORMAT}, "assets": [\n{lines}\n]}}\n')
+
+
+def _entry(record: Record) -> dict[str, Any]:
+    return {
+        "id": record.id,
+        "origin": record.origin,
+        "mesh": record.mesh,
+        "files": record.files,
+        "size": record.size,
+        "hard": shape_json(record.measures.hard),
+        "soft": shape_json(record.measures.soft),
+        "row": record.row,
+    }
+
+
+def _record(entry: dict[str, Any]) -> Record:
+    width, depth, height = map(float, entry["size"])
+    if not all(STORED_NAME.fullmatch(name) for name in (entry["mesh"], *entry["files"])):
+        raise ValueError("a file outside the library")
+    if not min(width, depth, height) > 0:
+        raise ValueError("no size")
+    return Record(
+        id=str(entry["id"]),
+        origin=str(entry["origin"]),
+        mesh=entry["mesh"],
+        files=tuple(entry["files"]),
+        size=(width, depth, height),
+        measures=Measures(read_shape(entry["hard"]), read_shape(entry["soft"])),
+        row={column: str(cell) for column, cell in entry["row"].items()},
+    )
