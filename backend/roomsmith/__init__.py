@@ -16,7 +16,8 @@ _HOMES = {
     "write_rooms": "core.room_files",
     "check": "layout.check",
     "furnish": "layout.furnish",
-    "furnish_rooms": "layout.furnish",
+    "Furnisher": "layout.furnish",
+    "Wishes": "core.request",
     "annotate": "segment.annotate",
 }
 __all__ = list(_HOMES)

@@ -1,0 +1,75 @@
+"""A room's floor, walls and openings, in the form that the rules test against."""
+
+import math
+from functools import cached_property
+
+import shapely
+
+from ..core.errors import InputError
+from ..core.room import Ring, Room
+from ..core.walls import outline, walls_of
+from .boxes import Box
+
+MIN_AREA = 1.0
+MAX_AREA = 2_000.0
+
+
+class Floor:
+    """Raises InputError for a floor that crosses itself, lies outside the limits or has a stray opening."""
+
+    def __init__(self, room: Room) -> None:
+        self.ceiling = room.ceiling
+        self.polygon = _polygon(room)
+        self.area = self.polygon.area
+        self.walls: list[Box] = []
+        self.openings: list[Box] = []  # flat, in the wall's face; one for each wall that an opening crosses
+        self.opening_numbers: list[int] = []  # which of the room's openings each of those belongs to
+        numbers = {id(opening): number for number, opening in enumerate(room.openings)}
+        for wall in walls_of(room):
+            self.walls.append(Box.of_edge("wall", wall.a, wall.b, 0.0, self.ceiling))
+            for span in wall.spans:
+                ends = wall.point(span.start), wall.point(span.end)
+                self.openings.append(
+                    Box.of_edge(span.opening.kind, *ends, *span.opening.heights(self.ceiling))
+                )
+                self.opening_numbers.append(numbers[id(span.opening)])
+        self.doors = [opening for opening in self.openings if opening.kind != "window"]
+        self.windows = [opening for opening in self.openings if opening.kind == "window"]
+
+    @cached_property
+    def heading(self) -> float:
+        """The yaw of the longest wall."""
+        return max(self.walls, key=lambda wall: round(wall.hx, 3)).yaw
+
+
+def _polygon(room: Room) -> shapely.Polygon | shapely.MultiPolygon:
+    outer, *holes = outline(room)
+    polygon = _simple(outer, f"{room.name}: the floor")
+    for ring in holes:
+        hole = _simple(ring, f"{room.name}: a hole")
+        if not polygon.intersection(hole).area:
+            raise InputError(f"{room.name}: the hole at {list(ring[0])} is off the floor. Move or remove it.")
+        polygon = polygon.difference(hole)  # type: ignore[assignment]
+    area = polygon.area
+    if area > MAX_AREA:
+        raise InputError(
+            f"{room.name}: the floor covers {area:,.0f} m², over the limit of {MAX_AREA:,.0f} m². It is most "
+            f"likely in other units: if so, pass --units {'mm' if area > 1.5e6 else 'cm'}, or in or ft."
+        )
+    if area < MIN_AREA - 1e-9:
+        raise InputError(
+            f"{room.name}: the floor covers {area:.2g} m², under the limit of {MIN_AREA:g} m². It is most "
+            "likely in other units: give it in metres, or correct --units."
+        )
+    return polygon
+
+
+def _simple(ring: Ring, subject: str) -> shapely.Polygon:
+    polygon = shapely.polygons(ring)
+    if not polygon.is_valid:
+        numbers = shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").split()  # type: ignore[union-attr]
+        place = ", ".join(f"{float(number):.2f}" for number in numbers if math.isfinite(float(number)))
+        raise InputError(
+            f"{subject} crosses itself at ({place}). List its corners in order round the outline."
+        )
+    return polygon  # type: ignore[return-value]

@@ -1,0 +1,203 @@
+"""Furnishing rooms with a layout network: the entry point of every interface."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..core.assets import Fit, Shape
+from ..core.categories import CATEGORIES
+from ..core.errors import InputError
+from ..core.names import known_name
+from ..core.request import Region, Wishes
+from ..core.room import Piece, Room
+from ..device import choose_device
+from ..furniture.assets import nearest_asset
+from ..furniture.styles import style_name
+from ..library.catalogue import Catalogue
+from .boxes import Box
+from .check import boxes_of, check, violations
+from .essentials import expected, lacking
+from .floor import Floor
+from .networks.store import Network, load_network
+from .rules import TOLERANCE, Rules
+from .sampling.brief import Brief
+from .sampling.compose import compose
+from .sampling.driver import drive
+from .sampling.edit import add_piece, move_piece, without
+from .sampling.placer import Placer, Routine
+from .walkway import unreachable
+
+_NO_WISHES = Wishes()
+
+
+class Furnisher:
+    """Holds a network and a catalogue. Calls share nothing else, so threads may share one."""
+
+    def __init__(
+        self,
+        model: str | Path | Network = "default",
+        device: str = "auto",
+        catalogue: Catalogue | None = None,
+    ) -> None:
+        network = model if isinstance(model, torch.nn.Module) else load_network(model)[0]
+        self.device = choose_device(device)
+        if self.device.type == "mps" and network.precision == torch.float64:
+            self.device = torch.device("cpu")  # Apple's GPUs have no doubles
+        self.network = network.to(self.device, network.precision).eval()
+        self.catalogue = catalogue or Catalogue()
+
+    def using(self, catalogue: Catalogue) -> "Furnisher":
+        """The same network, not loaded again, with another catalogue."""
+        return Furnisher(self.network, str(self.device), catalogue)
+
+    def furnish(
+        self, jobs: Iterable[tuple[int, Room]], seed: int = 0, wishes: Wishes = _NO_WISHES
+    ) -> Iterator[Room | InputError]:
+        """Streams furnished rooms in order; a bad room comes as its error. A room's number and the seed make
+        its random stream, so it comes out the same among any other rooms."""
+        brief = Brief.of(wishes, self.catalogue.labels)
+        style_name(wishes.style, 0)  # a wrong name is refused before any work
+        routines = (self._furnish(room, _stream(seed, number), brief, wishes) for number, room in jobs)
+        return drive(self.network, routines)
+
+    def add(self, room: Room, category: str | None, seed: int = 0, region: Region | None = None) -> Room:
+        """Adds one piece, with its centre in the region if there is one. With no category, the network
+        suggests one. If nothing fits or belongs, the room's only change is a warning."""
+        label = category and known_name("category", category, [*CATEGORIES, *self.catalogue.labels])
+        return self._run(self._add(room, label, region, _stream(seed, len(room.objects))))
+
+    def fix(self, room: Room, seed: int = 0) -> Room:
+        """Moves each piece that breaks a rule or stands oddly, with what it carries. Nothing is removed:
+        a piece with no better place stays, and a warning names it."""
+        return self._run(self._fix(room, _stream(seed, 0)))
+
+    def _run(self, routine: Routine[Room]) -> Room:
+        return _only(drive(self.network, [routine]))
+
+    def _furnish(self, room: Room, rng: np.random.Generator, brief: Brief, wishes: Wishes) -> Routine[Room]:
+        floor, given = Floor(room), self._boxes(room)
+        style = style_name(wishes.style, int(rng.integers(1_000_000)))
+        placer = Placer(self.catalogue, rng, brief.unwanted)
+        boxes = yield from compose(
+            Rules(floor, strict=True), given, room.room_type, brief, placer, raw=wishes.raw
+        )
+        added = tuple(box.to_piece() for box in boxes[len(given) :])
+        warnings = [
+            f"As given, {fault.message}." for fault in (violations(room, floor, given) if given else ())
+        ]
+        missing = lacking(expected(room.room_type, floor.area), (box.kind for box in boxes))
+        unfit = [str(essential) for essential in missing if not brief.unwanted.issuperset(essential.kinds)]
+        unfit += [
+            f"{want.label} ({n} of the {want.count} asked for)"
+            for want in brief.wants
+            if (n := want.short(boxes))
+        ]
+        if unfit and not wishes.raw:
+            warnings.append(f"Did not fit: {'; '.join(unfit)}.")
+        return replace(
+            room,
+            objects=room.objects + added,
+            style=style if wishes.style or not room.style else room.style,
+            warnings=(*warnings, *self.catalogue.warnings(added)),
+        )
+
+    def _add(
+        self, room: Room, label: str | None, region: Region | None, rng: np.random.Generator
+    ) -> Routine[Room]:
+        rules, placer = Rules(Floor(room), strict=True), Placer(self.catalogue, rng)
+        box = yield from add_piece(rules, self._boxes(room), room.room_type, placer, label, region)
+        if box is None:
+            return replace(room, warnings=(f"Did not fit: {label}." if label else "Nothing belongs there.",))
+        piece, style = box.to_piece(), room.style or style_name(None, int(rng.integers(1_000_000)))
+        return replace(
+            room,
+            objects=(*room.objects, piece),
+            style=style,
+            warnings=tuple(self.catalogue.warnings([piece])),
+        )
+
+    def _fix(self, room: Room, rng: np.random.Generator) -> Routine[Room]:
+        rules, placer = Rules(Floor(room), strict=True), Placer(self.catalogue, rng)
+        tried: set[int] = set()
+        while (index := next((i for i in _offenders(room, rules.floor) if i not in tried), None)) is not None:
+            tried.add(index)
+            moved = yield from move_piece(rules, self._boxes(room), index, room.room_type, placer)
+            pieces = (
+                _moved(piece, moved[i]) if i in moved else piece for i, piece in enumerate(room.objects)
+            )
+            room = replace(room, objects=tuple(pieces))
+        if not tried:
+            return room
+        report = check(room)
+        stuck = [*(v.message for v in report.violations), *(odd.message for odd in report.odd)]
+        return replace(room, warnings=tuple(f"Found no better place: {message}." for message in stuck))
+
+    def _boxes(self, room: Room) -> list[Box]:
+        boxes = boxes_of(room)
+        for box, piece in zip(boxes, room.objects, strict=True):
+            box.fit = Fit(piece.asset or "", piece.category, piece.size, self._shape(piece))
+        return boxes
+
+    def _shape(self, piece: Piece) -> Shape:
+        """Of a mesh that we do not know, only a top as high as its box can be trusted."""
+        if piece.asset and (shape := self.catalogue.shape(piece.asset, piece.size)):
+            return shape
+        if piece.kind not in CATEGORIES:
+            return Shape()
+        usual = self.catalogue.shape(nearest_asset(piece.kind, piece.size), piece.size) or Shape()
+        return Shape(tuple(top for top in usual.surfaces if abs(top.z - piece.size[2]) < TOLERANCE / 2))
+
+
+def _offenders(room: Room, floor: Floor) -> Iterator[int]:
+    """Pieces worth moving, the likeliest culprit first."""
+    report, boxes = check(room), boxes_of(room)
+    odd = sorted((entry.object for entry in report.odd), key=lambda index: -boxes[index].hx * boxes[index].hy)
+    named = [i for v in report.violations if v.rule != "reachable" for i in v.objects]
+    named.sort(
+        key=lambda index: (index not in odd, boxes[index].on is not None, boxes[index].hx * boxes[index].hy)
+    )
+    candidates = named + odd
+    if cut_off := sum(map(len, unreachable(floor, boxes))):
+        standing = sorted(
+            (i for i, b in enumerate(boxes) if b.z0 < 1), key=lambda i: boxes[i].hx * boxes[i].hy
+        )
+        candidates += [i for i in standing if sum(map(len, unreachable(floor, without(boxes, i)))) < cut_off]
+    return (index for index in candidates if boxes[index].kind in CATEGORIES)
+
+
+def _moved(piece: Piece, box: Box) -> Piece:
+    placed = box.to_piece()
+    return replace(piece, center=placed.center, yaw=placed.yaw, on=placed.on)
+
+
+def _stream(seed: int, number: int) -> np.random.Generator:
+    if seed < 0:
+        raise InputError(f"the seed is {seed}. Use 0 or more.")
+    return np.random.default_rng([seed, number])
+
+
+def _only(results: Iterator[Room | InputError]) -> Room:
+    (result,) = results
+    if isinstance(result, InputError):
+        raise result
+    return result
+
+
+@cache
+def _shipped(model: str, device: str) -> Furnisher:
+    return Furnisher(model, device)
+
+
+def furnish(
+    room: Room, seed: int = 0, *, model: str = "default", device: str = "auto", **wishes: object
+) -> Room:
+    """Furnishes one room around what it already holds. `wishes` are the fields of `Wishes`.
+
+    A shipped network stays loaded between calls. For many rooms, `Furnisher.furnish` is faster.
+    """
+    furnisher = _shipped(model, device) if model in ("default", "atiss") else Furnisher(model, device)
+    return _only(furnisher.furnish([(0, room)], seed, Wishes(**wishes)))  # type: ignore[arg-type]

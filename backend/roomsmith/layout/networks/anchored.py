@@ -1,0 +1,304 @@
+"""The default network: a causal set transformer that places each piece relative to an anchor.
+
+B rooms, T tokens, K candidates, D channels; H channels for what surrounds a token.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ...core.categories import ROOM_TYPES
+from ..prefix import ALIGNMENTS, END, FIRST_ROOM_TYPE, KINDS, LEVELS, MAX_TOKENS, Prefix, Proposal
+from . import mixture
+from .interface import Ask, proposals, stacked
+from .relations import ALIGNMENT_COUNT, placements, seen_from
+from .scenes import Scenes
+
+_ATTRIBUTES = (3, 1, 1, 2)  # drawn in turn: offset; turn; width; depth and height
+_HALF_BINS = (0.003, 0.004, 0.005, 0.005)  # metres, or radians
+
+
+@dataclass(frozen=True)
+class AnchoredSettings:
+    width: int = 160
+    layers: int = 4
+    heads: int = 4
+    surroundings: int = 128
+    head_width: int = 224
+
+
+class Waves(nn.Module):
+    """Lengths with their sines and cosines, at periods from 16 m down to half a metre."""
+
+    frequencies: Tensor
+
+    def __init__(self, lengths: int, width: int) -> None:
+        super().__init__()
+        self.register_buffer("frequencies", torch.pi / 8 * 2.0 ** torch.arange(6), persistent=False)
+        self.mix = nn.Linear(13 * lengths, width)
+
+    def forward(self, lengths: Tensor) -> Tensor:
+        angles = (lengths[..., None] * self.frequencies).flatten(-2)
+        return self.mix(torch.cat([lengths, angles.sin(), angles.cos()], -1))
+
+
+class Block(nn.Module):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.merge = nn.Linear(width, width)
+        self.feed = _mlp(width, 3 * width, width)
+
+    def split(self, tokens: Tensor) -> Tensor:
+        return (
+            self.attend(tokens).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        )  # (3, B, heads, T, d)
+
+    def forward(self, tokens: Tensor, queries: Tensor, keys: Tensor, values: Tensor, sees: Tensor) -> Tensor:
+        mixed = F.scaled_dot_product_attention(queries, keys, values, attn_mask=sees)
+        tokens = tokens + self.merge(mixed.transpose(1, 2).flatten(2))
+        return tokens + self.feed(tokens)
+
+
+class Neighbour(nn.Module):
+    """Describes one box as seen from another. The maximum over all boxes so far tells where there is room."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.anchor_kind, self.kind = nn.Embedding(len(KINDS), width), nn.Embedding(len(KINDS), width)
+        self.first, self.second = nn.Linear(28, width), nn.Linear(width, width)
+        nn.init.normal_(self.anchor_kind.weight, std=0.2)
+        nn.init.normal_(self.kind.weight, std=0.2)
+
+    def forward(self, anchor_kinds: Tensor, anchors: Tensor, kinds: Tensor, boxes: Tensor) -> Tensor:
+        anchors, boxes = torch.broadcast_tensors(anchors, boxes)
+        centres, extents, turn = seen_from(anchors, boxes)
+        halves, low, high, turn = anchors[..., 3:5], centres - extents, centres + extents, turn[..., None]
+        edges = torch.cat([low - halves, low + halves, high - halves, high + halves], -1)
+        plain = [centres / 2, extents, anchors[..., 3:], boxes[..., 5:], turn.cos(), turn.sin()]
+        features = torch.cat([*plain, edges.tanh(), (6 * edges).tanh()], -1)
+        return self.second((self.first(features) + self.anchor_kind(anchor_kinds) + self.kind(kinds)).relu_())
+
+
+class AnchoredNetwork(nn.Module):
+    precision = torch.float64  # when sampling: rounded to millimetres, a room is then the same in any batch
+
+    def __init__(self, settings: AnchoredSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        width, around, head = settings.width, settings.surroundings, settings.head_width
+        self.kind, self.shape, self.facts = (
+            nn.Embedding(len(KINDS), width),
+            Waves(10, width),
+            nn.Linear(3, width),
+        )
+        self.blocks = nn.ModuleList(Block(width, settings.heads) for _ in range(settings.layers))
+        self.norm = nn.LayerNorm(width)
+        self.neighbour = Neighbour(around)
+
+        self.order = nn.Embedding(2, width)
+        self.category = _mlp(width, head, END + 1)
+        self.chosen = nn.Embedding(END + 1, width)
+        self.query, self.key, self.room_at = (
+            _mlp(width, head, around),
+            nn.Linear(width, around),
+            nn.Linear(around, around),
+        )
+        self.context, self.anchor_size = nn.Linear(2 * width + around, head), Waves(4, head)
+        self.ponder = _mlp(head, 2 * head, head)
+        self.alignment, self.aligned = _mlp(head, head, ALIGNMENT_COUNT), nn.Embedding(ALIGNMENT_COUNT, head)
+        self.reconsider = _mlp(head, 2 * head, head)
+        self.attributes = nn.ModuleList(_mlp(head, head, mixture.parameter_count(n)) for n in _ATTRIBUTES)
+        self.drawn = nn.ModuleList(Waves(n, head) for n in _ATTRIBUTES[:-1])
+        for table in (self.kind, self.order, self.chosen, self.aligned):
+            nn.init.normal_(table.weight, std=0.5)
+
+    def embed(self, kinds: Tensor, boxes: Tensor, facts: Tensor) -> Tensor:
+        # No order encoding: the tokens are a set. A box is given by the two ends of its middle line.
+        direction = torch.stack([boxes[..., 2].cos(), boxes[..., 2].sin()], -1)
+        reach = direction * boxes[..., 3:4]
+        shape = torch.cat([boxes[..., :2] - reach, boxes[..., :2] + reach, direction, boxes[..., 3:]], -1)
+        return self.kind(kinds) + self.shape(shape) + self.facts(facts)[:, None]
+
+    def read(self, scenes: Scenes) -> tuple[Tensor, Tensor, list[Tensor]]:
+        """Each token's state (B, T, D), each pair's description (B, T, T anchors, H), and the keys and values."""
+        places, kinds, boxes = scenes.places, scenes.kinds, scenes.boxes
+        sees = (places[:, None] >= places) | (places < scenes.shell[:, None, None])  # the shell is seen whole
+        tokens, memory = self.embed(kinds, boxes, scenes.facts), []
+        for block in self.blocks:
+            parts = block.split(tokens)
+            tokens = block(tokens, *parts, sees[:, None])
+            memory.append(parts[1:])
+        pairs = self.neighbour(kinds[:, None], boxes[:, None], kinds[:, :, None], boxes[:, :, None])
+        return self.norm(tokens), pairs, memory
+
+    def anchor_logits(self, state: Tensor, keys: Tensor, around: Tensor) -> Tensor:
+        """For states (..., D) that know their category, over anchors (..., T, H)."""
+        offers = (self.room_at(around) + keys).relu_()
+        return (offers @ self.query(state)[..., None])[..., 0] / 4
+
+    def in_context(self, state: Tensor, anchor_state: Tensor, around: Tensor, anchor_box: Tensor) -> Tensor:
+        context = self.context(torch.cat([state, anchor_state, around], -1)) + self.anchor_size(
+            anchor_box[..., 3:]
+        )
+        return context + self.ponder(context)
+
+    def with_alignment(self, context: Tensor, alignment: Tensor) -> Tensor:
+        context = context + self.aligned(alignment)
+        return context + self.reconsider(context)
+
+    def log_likelihoods(self, scenes: Scenes, any_order: Tensor) -> tuple[Tensor, Tensor]:
+        """Of the category and of the placement of each token from the second on, (B, T - 1), in one pass."""
+        states, pairs, _ = self.read(scenes)
+        around = pairs[:, :-1].cummax(1).values  # (B, T - 1, T, H): about each anchor, before each target
+        kinds, target = scenes.kinds[:, 1:].clamp(max=END), placements(scenes)
+        state = states[:, :-1] + self.order(any_order[:, 1:].long())
+        category = _log_odds(self.category(state), kinds)
+
+        state, anchor = state + self.chosen(kinds), target.anchor[:, 1:]
+        logits = self.anchor_logits(state, self.key(states)[:, None], around)
+        placement = _log_odds(logits.masked_fill(scenes.places[1:, None] <= scenes.places, -1e4), anchor)
+        context = self.in_context(
+            state,
+            states.take_along_dim(anchor[..., None], 1),
+            around.take_along_dim(anchor[..., None, None], 2)[:, :, 0],
+            scenes.boxes.take_along_dim(anchor[..., None], 1),
+        )
+        placement = placement + _log_odds(self.alignment(context), target.alignment[:, 1:])
+        context = self.with_alignment(context, target.alignment[:, 1:])
+        values = torch.cat([target.offset, target.turn[..., None], target.size], -1)[:, 1:].split(
+            _ATTRIBUTES, -1
+        )
+        for number, value in enumerate(values):
+            placement = placement + mixture.log_likelihood(
+                self.attributes[number](context), value, _HALF_BINS[number]
+            )
+            if number < len(self.drawn):
+                context = context + self.drawn[number](value)
+        return category, placement
+
+    def loss(self, scenes: Scenes) -> Tensor:
+        """Most rooms come in their own order. The others start with a random part, as a user's room does."""
+        dice = torch.rand(len(scenes.kinds), 3, device=scenes.kinds.device)
+        scenes, moved = scenes.shuffled(torch.where(dice[:, 0] < 0.6, 0.0, 1.3 * dice[:, 1]))
+        # A few rooms pose as another type, so that any category can be asked for in any room.
+        posing = (dice[:, :1] > 0.94) & scenes.room_token
+        other_type = FIRST_ROOM_TYPE + (dice[:, 2:] * len(ROOM_TYPES)).long()
+        scenes = replace(scenes, kinds=torch.where(posing, other_type, scenes.kinds))
+
+        pieces, ends = scenes.pieces, scenes.places == scenes.present.sum(1, keepdim=True)
+        any_order = moved | (ends & (moved == pieces).all(1, keepdim=True) & moved.any(1, keepdim=True))
+        category, placement = self.log_likelihoods(scenes, any_order)
+        known = scenes.kinds < END
+        named = ((pieces & known) | ends) & ~posing.any(1, keepdim=True)
+        return -((category * named[:, 1:]).sum() + (placement * (pieces & known)[:, 1:]).sum()) / pieces.sum()
+
+    def last_likelihood(self, scenes: Scenes) -> Tensor:
+        """The log-likelihood (B,) of where each room's last piece stands, given the rest."""
+        _, placement = self.log_likelihoods(scenes, scenes.pieces)
+        return placement.gather(1, scenes.present.sum(1, keepdim=True) - 2)[:, 0]
+
+    def session(self, slots: int) -> "_Session":
+        return _Session(self, slots)
+
+
+class _Session:
+    """Sampling with cached keys: each step reads only each room's newest token."""
+
+    def __init__(self, network: AnchoredNetwork, slots: int) -> None:
+        self.network, settings = network, network.settings
+        self.like = like = network.norm.weight
+        self.known: list[Prefix | None] = [None] * slots
+        self.slots = torch.arange(slots, device=like.device)
+        self.places = torch.arange(MAX_TOKENS, device=like.device)
+        size = (slots, MAX_TOKENS)
+        head = settings.width // settings.heads
+        self.memory = like.new_zeros(settings.layers, 2, slots, settings.heads, MAX_TOKENS, head)
+        self.kinds, self.boxes = self.places.new_zeros(size), like.new_zeros(*size, 7)
+        self.states = like.new_zeros(*size, settings.width)
+        self.keys, self.around = like.new_zeros(2, *size, settings.surroundings)
+
+    def propose(self, asks: Sequence[Ask]) -> list[list[Proposal]]:
+        for slot, ask in enumerate(asks):
+            if self.known[slot] is not ask.prefix:
+                self._read_whole(slot, ask.prefix)
+        # Reading a token again changes nothing, so rooms that placed nothing need no path of their own.
+        rows = [
+            (len(a.prefix.tokens) - 1, a.any_order, *a.prefix.facts, *a.prefix.tokens[-1], a.daring)
+            for a in asks
+        ]
+        newest = self.like.new_tensor(rows)
+        length = max(row[0] for row in rows) + 1
+        place, any_order = newest[:, :2].long().unbind(-1)
+        sees = (self.places[:length] <= place[:, None])[:, None]  # (B, 1, T)
+        state = self._read_newest(place, newest[:, 5:6].long(), newest[:, None, 7:14], newest[:, 2:5], sees)
+        state = state + self.network.order(any_order)[:, None]
+        return self._draw(state, sees, newest[:, None, 14:], *stacked(asks, self.like))
+
+    def _read_whole(self, slot: int, prefix: Prefix) -> None:
+        scenes, length = Scenes.of([prefix], self.like), len(prefix.tokens)
+        states, pairs, memory = self.network.read(scenes)
+        self.memory[:, :, slot, :, :length] = torch.stack(memory)[:, :, 0]
+        self.kinds[slot, :length], self.boxes[slot, :length] = scenes.kinds[0], scenes.boxes[0]
+        self.states[slot, :length], self.keys[slot, :length] = states[0], self.network.key(states[0])
+        self.around[slot, :length] = pairs[0].amax(0)
+        self.known[slot] = prefix
+
+    def _read_newest(self, place: Tensor, kind: Tensor, box: Tensor, facts: Tensor, sees: Tensor) -> Tensor:
+        network, (count, _, length) = self.network, sees.shape
+        here = self.slots[:count], place
+        token = network.embed(kind, box, facts)  # (B, 1, D)
+        for block, memory in zip(network.blocks, self.memory, strict=True):
+            parts = block.split(token)
+            memory[:, here[0], :, place] = parts[1:, :, :, 0].transpose(0, 1)
+            token = block(token, parts[0], *memory[:, :count, :, :length], sees[:, None])
+        state = network.norm(token)
+        self.kinds[here], self.boxes[here] = kind[:, 0], box[:, 0]
+        self.states[here], self.keys[here] = state[:, 0], network.key(state[:, 0])
+
+        # The newest token as every anchor sees it, and every token as the newest sees it, in one call.
+        kinds, boxes = self.kinds[:count, :length], self.boxes[:count, :length]
+        kinds, boxes = torch.stack([kinds, kind.expand_as(kinds)]), torch.stack([boxes, box.expand_as(boxes)])
+        seen, sight = network.neighbour(kinds, boxes, kinds.flip(0), boxes.flip(0))
+        self.around[:count, :length].clamp_(min=seen)
+        self.around[here] = sight.masked_fill_(~sees.mT, -torch.inf).amax(1)
+        return state
+
+    def _draw(
+        self, state: Tensor, sees: Tensor, daring: Tensor, bias: Tensor, noise: Tensor
+    ) -> list[list[Proposal]]:
+        network, (count, _, length) = self.network, sees.shape
+        kind = mixture.choose(network.category(state) + bias, noise[:, :1, :1])  # (B, 1)
+        state = state + network.chosen(kind)
+        logits = network.anchor_logits(state[:, 0], self.keys[:count, :length], self.around[:count, :length])
+        anchor = mixture.choose(
+            logits[:, None].masked_fill(~sees, -torch.inf) / daring, noise[..., 1:2]
+        )  # (B, K)
+        at = self.slots[:count, None], anchor
+        context = network.in_context(
+            state.expand(*anchor.shape, -1), self.states[at], self.around[at], self.boxes[at]
+        )
+        alignment = mixture.choose(network.alignment(context) / daring, noise[..., 2:3])
+        context = network.with_alignment(context, alignment)
+        values = []
+        for number, dice in enumerate(noise[..., 3:14].split([1 + axes for axes in _ATTRIBUTES], -1)):
+            values.append(mixture.sample(network.attributes[number](context), dice))
+            if number < len(network.drawn):
+                context = context + network.drawn[number](values[-1])
+        across, level = alignment // len(LEVELS), alignment % len(LEVELS)
+        choices = [kind.expand_as(anchor), anchor, across // len(ALIGNMENTS), across % len(ALIGNMENTS), level]
+        return proposals(torch.stack(choices, -1), torch.cat(values, -1))
+
+
+def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(
+        nn.LayerNorm(inputs), nn.Linear(inputs, hidden), nn.SiLU(), nn.Linear(hidden, outputs)
+    )
+
+
+def _log_odds(logits: Tensor, index: Tensor) -> Tensor:
+    return logits.log_softmax(-1).gather(-1, index[..., None])[..., 0]

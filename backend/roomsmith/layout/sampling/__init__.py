@@ -1,0 +1,1 @@
+"""From a network's proposals to valid rooms."""

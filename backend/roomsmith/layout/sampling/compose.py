@@ -1,0 +1,229 @@
+"""A whole room: essentials with backtracking, then whatever the network adds; the best of several wins."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import shapely
+
+from ...core.categories import CATEGORIES
+from ...core.room_json import MAX_OBJECTS
+from ..arrangement import Arrangement
+from ..boxes import Box, cutting
+from ..essentials import Essential, lacking
+from ..kinds import KITCHEN_UNITS, SOFAS, mounts
+from ..oddities import ahead, oddity, sits_at
+from ..prefix import MAX_TOKENS, Prefix
+from ..rules import Rules
+from ..tiles import tiles
+from .brief import Brief, Want
+from .placer import Draft, Placer, Routine, Test
+
+LARGEST_TILE, LONGEST_TILE = 105.0, 14.5  # m² and metres: the network has not seen larger floors
+_COMFORTS = (0.8, 0.8, 0.55, 0.55, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0)  # one attempt each
+_ROOMS_RANKED = 3
+_MOST_RAW = 80
+_EVERYTHING = frozenset({*CATEGORIES, "end"})
+# The network may put these between the essentials, since the rest of their group builds on them.
+_GO_BETWEEN = {"tv": {"tv_stand"}, **{unit: {"counter", "dishwasher"} for unit in KITCHEN_UNITS}}
+# A piece that is no use alone: what it needs, and how many.
+_NEEDS = {
+    "desk": (frozenset({"office_chair", "chair"}), 1),
+    "dining_table": (frozenset({"chair"}), 2),
+    "dressing_table": (frozenset({"stool"}), 1),
+    "tv_stand": (frozenset({"tv"}), 1),
+}
+
+
+def compose(
+    rules: Rules, given: list[Box], room_type: str, brief: Brief, placer: Placer, *, raw: bool
+) -> Routine[list[Box]]:
+    """Returns `given` followed by what was added."""
+    floor, boxes = rules.floor, given
+    x0, y0, x1, y1 = floor.polygon.bounds
+    small = floor.area <= LARGEST_TILE and (x1 - x0) ** 2 + (y1 - y0) ** 2 <= LONGEST_TILE**2
+    parts = [] if small else tiles(floor.polygon, floor.heading, LARGEST_TILE, LONGEST_TILE)
+    for area in sorted(parts, key=lambda part: -part.area) if len(parts) > 1 else [floor.polygon]:
+        if len(boxes) + MAX_TOKENS > MAX_OBJECTS:
+            break
+        seen = [box for box in boxes if area is floor.polygon or shapely.contains_xy(area, box.x, box.y)]
+        prefix = Prefix(area, floor, room_type, brief.fullness).with_pieces(seen)
+        composer = _Composer(rules, boxes, prefix, area, room_type, brief, placer)
+        boxes = (yield from composer.raw() if raw else composer.best()).room.boxes
+    return boxes
+
+
+@dataclass
+class _Composer:
+    rules: Rules
+    given: list[Box]
+    start: Prefix
+    area: shapely.Geometry
+    room_type: str
+    brief: Brief
+    placer: Placer
+
+    def __post_init__(self) -> None:
+        self.sought, self.hoped = self.brief.essentials(self.room_type, self.area.area)
+        self.permitted = _EVERYTHING - self.brief.unwanted
+        self.empty: dict[float, Arrangement] = {}
+
+    def fresh(self, comfort: float) -> Draft:
+        if comfort not in self.empty:
+            self.empty[comfort] = Arrangement(self.rules, self.given, comfort)
+        return Draft(self.empty[comfort], self.start).copy()
+
+    def raw(self) -> Routine[Draft]:
+        draft = self.fresh(0.0)
+        for _ in range(min(_MOST_RAW, MAX_TOKENS - len(draft.prefix.tokens))):
+            if (yield from self.placer.place_raw(draft, self.permitted)) is None:
+                break
+        return draft
+
+    def best(self) -> Routine[Draft]:
+        finished: list[Draft] = []
+        unfinished: list[Draft] = []
+        for number, comfort in enumerate(_COMFORTS):
+            draft = yield from self.essentials(self.fresh(comfort), daring=1.0 + 0.1 * number)
+            if self.shortfall(draft)[0]:
+                unfinished.append(draft)
+                continue
+            yield from self.wishes(draft, standing=True)
+            if self.shortfall(draft)[1] and number < len(_COMFORTS) - 3:
+                unfinished.append(draft)
+                continue
+            yield from self.finish(draft)
+            finished.append(draft)
+            if not any(self.faults(draft)) or len(finished) == _ROOMS_RANKED:
+                break
+        best = min(finished + unfinished, key=self.faults)
+        if not any(best is draft for draft in finished):
+            yield from self.wishes(best, standing=True)
+            yield from self.finish(best)
+        return best
+
+    def shortfall(self, draft: Draft) -> tuple[int, int]:
+        """How many essentials are missing, and how many of the standing pieces that the user wants."""
+        missing = lacking(self.sought, (box.kind for box in draft.pieces))
+        return len(missing), sum(want.short(draft.room.boxes) for want in self.brief.wants if _leads(want))
+
+    def faults(self, draft: Draft) -> tuple[int, ...]:
+        boxes = draft.room.boxes
+        added = boxes[len(self.given) :]
+        odd = sum(oddity(box, self.rules.floor, boxes) is not None for box in added)
+        short = sum(want.short(boxes) for want in self.brief.wants)
+        return *self.shortfall(draft), short, odd + _gaps(added, boxes)
+
+    def essentials(self, draft: Draft, daring: float) -> Routine[Draft]:
+        """When one does not fit, the last pieces are taken back and drawn again."""
+        first, best = len(draft.pieces), None
+        for _ in range(2):
+            yield from self.supply(draft, self.sought, daring)
+            added = len(draft.pieces) - first
+            if not self.shortfall(draft)[0]:
+                return draft
+            if best is None or self.shortfall(draft) < self.shortfall(best):
+                best = draft.copy()
+            if added < 2:
+                break
+            draft.take_back(int(self.placer.rng.integers(1, added)))
+        return best or draft
+
+    def supply(self, draft: Draft, essentials: list[Essential], daring: float) -> Routine[None]:
+        """The network chooses the order, among the kinds that are lacking."""
+        failed: set[str] = set()
+        for _ in range(16):
+            present = [box.kind for box in draft.pieces]
+            kinds = {kind for essential in lacking(essentials, present) for kind in essential.kinds} - failed
+            if not kinds:
+                return
+            between = {other for kind in kinds for other in _GO_BETWEEN.get(kind, ())} - failed
+            between -= {"tv_stand", "dishwasher"}.intersection(present)
+            kind, box = yield from self.place(draft, frozenset(kinds | between), asks=2, daring=daring)
+            if box is None:
+                failed.add(kind)
+
+    def wishes(self, draft: Draft, *, standing: bool) -> Routine[None]:
+        """Large pieces claim their place before the extras do; small ones wait for what carries them."""
+        for want in self.brief.wants:
+            if _leads(want) != standing:
+                continue
+            label = want.label if want.label != want.kind or self.placer.catalogue.labels else None
+            for _ in range(want.short(draft.room.boxes)):
+                kinds = frozenset({want.kind})
+                if not (yield from self.place(draft, kinds, asks=8, any_order=True, label=label))[1]:
+                    break
+
+    def finish(self, draft: Draft) -> Routine[None]:
+        """Goes on until the network ends the room. A kind that does not fit gives way to the next."""
+        yield from self.supply(draft, self.hoped, 1.0)
+        strikes: Counter[str] = Counter()
+        barred: set[str] = set()
+        while True:
+            kind, box = yield from self.place(draft, self.permitted - barred)
+            if kind == "end":
+                break
+            if box is None:
+                strikes[kind] += 1
+                barred.add(kind)
+            else:
+                barred = {kind for kind in barred if strikes[kind] > 2}
+        yield from self.wishes(draft, standing=False)
+
+    def place(self, draft: Draft, kinds: frozenset[str], **how: Any) -> Routine[tuple[str, Box | None]]:
+        """One piece with what it needs, or nothing."""
+        before = len(draft.pieces)
+        sensible = partial(self.sensible, draft)
+        kind, box = yield from self.placer.place(draft, kinds & self.permitted, accept=sensible, **how)
+        if box is None or kind not in _NEEDS or not (companions := _NEEDS[kind][0] & self.permitted):
+            return kind, box
+        for _ in range(_NEEDS[kind][1]):
+            if not (yield from self.placer.place(draft, companions, asks=3, accept=_serving(box)))[1]:
+                draft.take_back(len(draft.pieces) - before)
+                return kind, None
+        return kind, box
+
+    def sensible(self, draft: Draft, box: Box) -> bool:
+        floor = self.rules.floor
+        if self.area is not floor.polygon and not shapely.contains_xy(self.area, box.x, box.y):
+            return False
+        if box.kind in ("tv", "tv_stand") and (sofas := [b for b in draft.pieces if b.kind in SOFAS]):
+            if self.room_type == "living_room" and not any(_watches(sofa, box) for sofa in sofas):
+                return False
+        # What a table or a sofa in the open faces comes after it, so those are judged in the finished room.
+        later = box.kind in SOFAS or box.kind in _NEEDS or box.kind == "coffee_table"
+        return later or oddity(box, floor, draft.room.boxes) is None
+
+
+def _leads(want: Want) -> bool:
+    return mounts(want.kind) == ("floor",) and want.kind not in (
+        "chair",
+        "office_chair",
+        "nightstand",
+        "coffee_table",
+    )
+
+
+def _serving(piece: Box) -> Test:
+    if piece.kind == "tv_stand":
+        return lambda tv: tv.agreement(piece) > 0.9 and abs(piece.sees(tv)[0]) < 0.3 > abs(piece.sees(tv)[1])
+    return lambda seat: sits_at(seat, piece)
+
+
+def _watches(sofa: Box, screen: Box) -> bool:
+    distance = -sofa.sees(screen)[1]
+    return distance > 1.0 and ahead(sofa, screen, 5.0, 1.2 * distance) and screen.sees(sofa)[1] < -0.5
+
+
+def _gaps(added: list[Box], boxes: list[Box]) -> int:
+    """Kitchen units that stand alone, or a hand's breadth from the next."""
+    units = [box for box in boxes if box.kind in KITCHEN_UNITS]
+    count = 0
+    for box in (box for box in added if box.kind in KITCHEN_UNITS and box.hy < 0.33):
+        touching = cutting(box, units, -0.04)
+        in_line = [other for other in cutting(box, units, -0.14) if other.agreement(box) > 0.99]
+        count += (not touching and box.kind != "refrigerator") or any(
+            other not in touching for other in in_line
+        )
+    return count

@@ -1,0 +1,111 @@
+"""Changes to a furnished room: one more piece, or a piece in a better place."""
+
+import math
+from collections.abc import Iterable
+
+from ...core.categories import CATEGORIES
+from ...core.request import Region
+from ..arrangement import Arrangement
+from ..boxes import Box
+from ..oddities import oddity
+from ..prefix import Prefix
+from ..rules import Rules
+from ..tiles import tiles
+from .compose import LARGEST_TILE, LONGEST_TILE
+from .placer import Draft, Placer, Routine
+
+_DRAWS = 40  # of a category, at each level of comfort
+
+
+def add_piece(
+    rules: Rules, boxes: list[Box], room_type: str, placer: Placer, label: str | None, region: Region | None
+) -> Routine[Box | None]:
+    """A piece of that category, or of any that the room lacks, with its centre in the region."""
+    kind = placer.catalogue.labels.get(label, label) if label else None
+    kinds = frozenset({kind} if kind else CATEGORIES)
+    x0, y0, x1, y1 = region or (-math.inf, -math.inf, math.inf, math.inf)
+
+    def accept(box: Box) -> bool:
+        unjudged = box.kind in ("sofa", "desk", "dining_table")  # what they face is not there yet
+        return x0 <= box.x <= x1 and y0 <= box.y <= y1 and (unjudged or not oddity(box, rules.floor, boxes))
+
+    near = ((x0 + x1) / 2, (y0 + y1) / 2) if region else None
+    for comfort, daring in ((0.7, 1.0), (0.0, 2.0)) if kind else ((0.7, 1.0), (0.5, 1.3)):
+        draft = _draft(rules, boxes, room_type, comfort, near)
+        for _ in range(_DRAWS):
+            how = {"any_order": True, "daring": daring, "accept": accept, "label": label}
+            if box := (yield from placer.place(draft, kinds, **how))[1]:  # type: ignore[arg-type]
+                return box
+    return None
+
+
+def move_piece(
+    rules: Rules, boxes: list[Box], index: int, room_type: str, placer: Placer
+) -> Routine[dict[int, Box]]:
+    """New boxes, by index, for a piece and for what it carries; none if there is no better place."""
+    piece, riders = boxes[index], _riders(boxes, index)
+    kept = [number for number in range(len(boxes)) if number != index and number not in riders]
+    others = _renumbered(boxes, kept)
+
+    def accept(box: Box) -> bool:
+        return not oddity(box, rules.floor, others)
+
+    for comfort, daring in ((0.6, 1.0), (0.0, 1.6)):
+        draft = _draft(rules, others, room_type, comfort, (piece.x, piece.y))
+        for _ in range(_DRAWS):
+            kinds = frozenset({piece.kind})
+            _, box = yield from placer.place(
+                draft, kinds, any_order=True, daring=daring, accept=accept, fit=piece.fit
+            )
+            if box is None:
+                continue
+            order, moved = [*kept, index, *riders], [box, *(_carried(boxes[n], piece, box) for n in riders)]
+            for number, rider in zip(riders, moved[1:], strict=True):
+                rider.on = order.index(boxes[number].on)  # type: ignore[arg-type]
+            if all(draft.room.add(rider) for rider in moved[1:]):
+                for each in moved:
+                    each.on = None if each.on is None else order[each.on]
+                return dict(zip(order[len(kept) :], moved, strict=True))
+            draft = _draft(rules, others, room_type, comfort, (piece.x, piece.y))
+    return {}
+
+
+def without(boxes: list[Box], index: int) -> list[Box]:
+    """The room less one piece and what it carries."""
+    gone = {index, *_riders(boxes, index)}
+    return _renumbered(boxes, [number for number in range(len(boxes)) if number not in gone])
+
+
+def _draft(
+    rules: Rules, boxes: list[Box], room_type: str, comfort: float, near: tuple[float, float] | None
+) -> Draft:
+    floor = rules.floor
+    spot = Box("", *(near or floor.polygon.centroid.coords[0]), 0, 0.01, 0.01, 0, 1).footprint
+    parts = tiles(floor.polygon, floor.heading, LARGEST_TILE, LONGEST_TILE)
+    area = min(parts, key=spot.distance) if len(parts) > 1 else floor.polygon
+    seen = [box for box in boxes if area is floor.polygon or area.intersects(box.footprint)]
+    return Draft(Arrangement(rules, boxes, comfort), Prefix(area, floor, room_type, 0.5).with_pieces(seen))
+
+
+def _riders(boxes: list[Box], index: int) -> list[int]:
+    """Supports before what they carry."""
+    found = [index]
+    for support in found:
+        found += [number for number, box in enumerate(boxes) if box.on == support and number not in found]
+    return found[1:]
+
+
+def _renumbered(boxes: list[Box], kept: Iterable[int]) -> list[Box]:
+    places = {old: new for new, old in enumerate(kept)}
+    copies = [boxes[old].moved(0, 0) for old in places]
+    for copy in copies:
+        copy.on = None if copy.on is None else places[copy.on]
+    return copies
+
+
+def _carried(rider: Box, old: Box, new: Box) -> Box:
+    x, y, _, _ = old.sees(rider)
+    assert rider.fit is not None
+    return Box.of_fit(
+        rider.kind, rider.fit, new.at(x, y), rider.yaw + new.yaw - old.yaw, rider.z0 + new.z0 - old.z0
+    )

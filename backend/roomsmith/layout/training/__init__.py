@@ -1,0 +1,1 @@
+"""Training the layout networks: the data, and the loop that both share."""

@@ -1,0 +1,121 @@
+"""The training loop of both layout networks."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from ...core.errors import InputError
+from ...weight_files import read_weights, write_weights
+from ..networks.store import Network, save_network
+from .data import TrainingSet
+
+_CHECKPOINT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int = 2000
+    minutes: float | None = None  # if given, training takes this long instead
+    batch_tokens: int = 1500  # a room has about 35
+    rate: float = 5e-4
+    seed: int = 0
+
+    def share_done(self, step: int, seconds: float) -> float:
+        return seconds / 60 / self.minutes if self.minutes else step / self.steps
+
+
+def train(
+    network: Network, data: Callable[[], TrainingSet], out: Path, schedule: Schedule, device: torch.device
+) -> dict[str, Any]:
+    """Trains and writes the weights; returns the notes stored with them. `data` is called before each pass,
+    so a set may grow meanwhile. An interrupted run goes on from `<out>.checkpoint`."""
+    network.to(device).train()
+    if device.type == "cuda":
+        torch.set_float32_matmul_precision("high")  # not bf16, whose 8 bits cannot place to a centimetre
+    matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
+    others = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
+    groups = [{"params": matrices, "weight_decay": 0.05}, {"params": others, "weight_decay": 0.0}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=device.type != "mps")
+    checkpoint = _Checkpoint(out.with_name(f"{out.name}.checkpoint"), network, optimiser, schedule)
+    step, spent = checkpoint.restore()
+    torch.manual_seed(schedule.seed + step)
+    rng = np.random.default_rng([schedule.seed, step])
+    rooms, recent = data(), torch.zeros((), device=device)
+    started, saved = time.monotonic() - spent, spent
+
+    with tqdm(total=100, desc="Training", bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}") as bar:
+        while (done := schedule.share_done(step, spent)) < 1:
+            for scenes in rooms.batches(schedule.batch_tokens, rng, device):
+                for group in optimiser.param_groups:
+                    warm = min(1.0, done / 0.03 + 0.01)
+                    group["lr"] = schedule.rate * warm * (1 - math.sqrt(max(0.0, done - 0.3) / 0.7))
+                loss = network.loss(scenes)
+                optimiser.zero_grad()
+                loss.backward()
+                torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+                optimiser.step()
+                step, spent = step + 1, time.monotonic() - started
+                recent.lerp_(loss.detach(), max(0.02, 1 / step))
+                if int(100 * done) > bar.n:
+                    bar.set_postfix(loss=f"{recent.item():.2f}", step=step, rooms=len(rooms), refresh=False)
+                    bar.update(int(100 * done) - bar.n)
+                if spent - saved > _CHECKPOINT_SECONDS:
+                    checkpoint.store(step, saved := spent)
+                if (done := schedule.share_done(step, spent)) >= 1:
+                    break
+            else:
+                rooms = data()
+        bar.update(100 - bar.n)
+    if not math.isfinite(recent.item()):
+        checkpoint.path.unlink(missing_ok=True)
+        raise InputError("training diverged. Lower --rate and run again.")
+    notes = asdict(schedule) | {
+        "steps": step,
+        "seconds": round(spent),
+        "rooms": len(rooms),
+        "loss": recent.item(),
+    }
+    save_network(network.eval(), out, notes)
+    checkpoint.path.unlink(missing_ok=True)
+    return notes
+
+
+@dataclass(frozen=True)
+class _Checkpoint:
+    path: Path
+    network: Network
+    optimiser: torch.optim.Optimizer
+    schedule: Schedule
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return asdict(self.schedule) | asdict(self.network.settings)
+
+    def store(self, step: int, seconds: float) -> None:
+        state = self.optimiser.state_dict()["state"]
+        moments = {
+            f"optimiser/{index}/{key}": value for index in state for key, value in state[index].items()
+        }
+        header = {"run": self.settings, "step": step, "seconds": seconds}
+        write_weights(self.path, "layout checkpoint", header, self.network.state_dict() | moments)
+
+    def restore(self) -> tuple[int, float]:
+        if not self.path.exists():
+            return 0, 0.0
+        header, tensors = read_weights(self.path, "layout checkpoint")
+        if changed := [key for key, value in self.settings.items() if header["run"].get(key) != value]:
+            raise InputError(f"{self.path}: was made with another {changed[0]}. Use the same, or delete it.")
+        state: dict[int, dict[str, torch.Tensor]] = {}
+        for name in [name for name in tensors if name.startswith("optimiser/")]:
+            _, index, key = name.split("/")
+            state.setdefault(int(index), {})[key] = tensors.pop(name)
+        self.network.load_state_dict(tensors)
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
+        return header["step"], header["seconds"]
