@@ -1,0 +1,1 @@
+"""Parts that many designs share. `k` is the draft that they are drawn on."""
