@@ -173,14 +173,3 @@ def fingerprint(assets: Mapping[str, UserAsset]) -> str:
         (a.id, a.category, a.like, a.size, a.mesh_file.name, a.front, a.up) for a in assets.values()
     )
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
-
-
-def next_asset(
-    assets: Mapping[str, UserAsset], category: str, current: str | None, size: Size
-) -> tuple[str, Size] | None:
-    """The asset of `category` that follows `current`, and the size nearest to `size` that it may have."""
-    choices = sorted(asset.id for asset in assets.values() if asset.category == category)
-    if not choices:
-        return None
-    chosen = choices[(choices.index(current) + 1) % len(choices)] if current in choices else choices[0]
-    return chosen, assets[chosen].size_near(size)

@@ -75,6 +75,11 @@ class Catalogue:
             return self._listings[asset].shape_at(size)
         return shape_of(asset, size) if asset in _built_in_categories() else None
 
+    def assets_of(self, label: str) -> list[str]:
+        """The ids that retrieval chooses from for a label."""
+        own = sorted(listing.id for listing in self._listings.values() if listing.category == label)
+        return own or (asset_ids(label) if label in CATEGORIES else [])
+
     def warnings(self, pieces: Iterable[Piece]) -> list[str]:
         """Names the categories among `pieces` that the user's libraries could not fill."""
         if not self._listings:

@@ -1,0 +1,74 @@
+"""Sweet Home 3D furniture libraries (.sh3f): a zip of OBJ models, with a catalogue that gives their sizes."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ...core.errors import InputError
+from ..store import Store
+from .files import Archive
+from .found import Y_UP_TO_Z_UP, Found, Job
+from .obj import read_obj
+
+CATALOGUE = "PluginFurnitureCatalog.properties"
+_ESCAPES = {"n": " ", "t": " ", "r": ""}
+
+
+def sweet_home_jobs(archive: Archive, path: str, origin: str, store: Store) -> Iterator[Job]:
+    about: dict[str, str] = {}
+    entries: dict[int, dict[str, str]] = {}
+    for key, value in _properties(archive.read(CATALOGUE).decode("latin-1")):
+        field, _, number = key.partition("#")
+        (entries.setdefault(int(number), {}) if number.isdecimal() else about)[field] = value
+    for number, entry in sorted(entries.items()):
+        read = partial(_read, archive, {"license": about.get("license", "")} | entry, store)
+        yield Job(f"{path}#{number}", f"{origin}#{entry.get('id', number)}", read)
+
+
+def _properties(text: str) -> Iterator[tuple[str, str]]:
+    """Java's properties format, which is always Latin-1."""
+    text = re.sub(r"(?<!\\)\\\r?\n[ \t]*", "", text)
+    for key, value in re.findall(r"(?m)^[ \t]*([^#!\s=:][^\s=:]*)[ \t]*[=: \t][ \t]*([^\r\n]*)", text):
+        plain = re.sub(
+            r"\\u([0-9a-fA-F]{4})|\\(.)",
+            lambda m: chr(int(m[1], 16)) if m[1] else _ESCAPES.get(m[2], m[2]),
+            value,
+        )
+        yield (
+            key.replace("\\", ""),
+            plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip(),
+        )
+
+
+def _read(archive: Archive, entry: dict[str, str], store: Store) -> list[Found]:
+    try:
+        model = entry["model"].lstrip("/")
+        width, depth, height = (float(entry[side]) / 100 for side in ("width", "depth", "height"))
+        elevation = float(entry.get("elevation", 0)) / 100
+        rotation = np.array(entry.get("modelRotation", "1 0 0 0 1 0 0 0 1").split(), dtype=float).reshape(
+            3, 3
+        )
+    except (KeyError, ValueError) as error:
+        raise InputError(
+            "its entry lacks a model, or its size is not in numbers. Correct the catalogue."
+        ) from error
+    if not all(0 < length < 1e4 for length in (width, depth, height)):
+        raise InputError("its size is not above 0. Correct the catalogue.")
+    if not model.lower().endswith(".obj"):
+        raise InputError(f"{model} is not an OBJ model. Export it from Sweet Home 3D as OBJ.")
+    mesh, notes = read_obj(archive, model, store, srgb=True)
+    found = Found(
+        # The OBJ files are in any units, and some are stretched: only the catalogue's size is right.
+        mesh.transformed(Y_UP_TO_Z_UP @ rotation).fitted((width, depth, height)),
+        name=entry.get("name", model),
+        frame="stated",
+        tags=tuple(tag.strip() for tag in entry.get("tags", "").split(",")),
+        groups=(entry.get("category", ""),),
+        elevation=elevation,
+        author=entry.get("creator", ""),
+        licence=entry["license"],
+        notes=tuple(notes),
+    )
+    return [found]

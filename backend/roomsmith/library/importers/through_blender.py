@@ -1,0 +1,118 @@
+"""FBX, .blend and compressed glTF, which only Blender reads. It runs as a process of its own, so that the
+backend needs no bpy and a file that crashes it costs only itself."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import InputError
+from ..store import Store
+from .files import Folder
+from .found import MAX_TRIANGLES, Found
+from .gltf import GltfFile
+
+_SCRIPT = Path(__file__).parents[2] / "blender" / "convert_assets.py"
+_REPLY = "roomsmith-reply:"  # sets answers apart from Blender's own output
+_PATIENCE = 1800  # seconds for one file, which may hold hundreds of assets
+_CATALOGS = "blender_assets.cats.txt"
+
+
+class Converter:
+    def __init__(self, blender: Path | None, store: Store) -> None:
+        """`blender`: the program to use in place of the `bpy` package."""
+        self._blender, self._store = blender, store
+        self._process: subprocess.Popen[str] | None = None
+
+    def close(self) -> None:
+        if self._process is not None:
+            with suppress(OSError), self._process as process:
+                process.kill()
+            self._process = None
+
+    def read(self, path: Path) -> Iterator[Found | InputError]:
+        """A .blend gives its assets, or else its scene as one."""
+        with tempfile.TemporaryDirectory(prefix="roomsmith-") as folder:
+            request = {"file": str(path.resolve()), "folder": folder, "max_triangles": MAX_TRIANGLES}
+            reply = self._ask(request)
+            if "error" in reply:
+                raise InputError(f"Blender cannot read it ({reply['error']}). Export it again.")
+            for asset in reply["assets"]:
+                try:
+                    yield self._found(asset, path, Path(folder))
+                except InputError as error:
+                    yield InputError(f"{asset['name']}: {error}") if asset["name"] else error
+
+    def _found(self, asset: dict[str, Any], path: Path, folder: Path) -> Found:
+        if "error" in asset:
+            raise InputError(asset["error"])
+        mesh = GltfFile(Folder(folder), asset["mesh"]).mesh(self._store)
+        if asset["materials"]:
+            original = self._store.put((folder / asset["blend"]).read_bytes(), ".blend")
+            finishes = (
+                replace(f, original=original) if f.name in asset["materials"] else f for f in mesh.finishes
+            )
+            mesh = replace(mesh, finishes=tuple(finishes))
+        return Found(
+            mesh,
+            name=asset["name"] or path.stem,
+            frame="usual",
+            tags=(*asset["tags"], path.stem),
+            groups=_catalog(path, asset["catalog"]),
+            author=asset["author"],
+            licence=asset["licence"],
+            notes=tuple(f"{name} is missing" for name in asset["missing"]),
+            part=asset["name"],
+        )
+
+    def _start(self) -> "subprocess.Popen[str]":
+        if self._blender is not None:
+            options = ("--background", "--factory-startup", "--disable-autoexec", "--python")
+            command = [str(self._blender), *options, str(_SCRIPT)]
+        elif find_spec("bpy"):
+            command = [sys.executable, "-P", str(_SCRIPT)]
+        else:
+            raise InputError(
+                "only Blender reads it, and this Python has no bpy. Name the program with --blender."
+            )
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
+            )
+        except OSError as error:
+            raise InputError(f"{command[0]} cannot be started: {error.strerror}. Check --blender.") from error
+
+    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        process = self._process = self._process or self._start()
+        assert process.stdin and process.stdout
+        watchdog = threading.Timer(_PATIENCE, process.kill)
+        watchdog.start()
+        last = ""
+        try:
+            with suppress(OSError):
+                print(json.dumps(request), file=process.stdin, flush=True)
+            for line in process.stdout:
+                if line.startswith(_REPLY):
+                    return json.loads(line.removeprefix(_REPLY))
+                last = line.strip() or last
+        finally:
+            watchdog.cancel()
+        self.close()
+        raise InputError(f"Blender stopped while reading it ({last[:200] or 'no message'}). Export it again.")
+
+
+def _catalog(path: Path, catalog_id: str) -> tuple[str, ...]:
+    """The asset's catalog and those above it. The library's folder lists them as UUID:path:name."""
+    listing = next((p for folder in path.resolve().parents if (p := folder / _CATALOGS).is_file()), None)
+    for line in listing.read_text(encoding="utf-8-sig", errors="replace").splitlines() if listing else ():
+        if catalog_id and line.startswith(f"{catalog_id}:"):
+            return tuple(reversed(line.split(":")[1].split("/")))
+    return ()
