@@ -1,0 +1,48 @@
+"""`roomsmith demo`: the whole path on a built-in floor."""
+
+from pathlib import Path
+
+import click
+
+from ..dataset.settings import Machine, Settings
+from . import options
+from .dataset import blender_option, quality_option, raise_for_failures, size_option
+
+
+@click.command()
+@click.argument("out", type=options.PATH, default="roomsmith-demo")
+@options.seed
+@options.style
+@size_option
+@quality_option
+@options.weights
+@options.device
+@blender_option
+def command(
+    out: Path,
+    seed: int,
+    style: str | None,
+    size: tuple[int, int],
+    quality: str,
+    weights: Path | None,
+    device: str,
+    blender: Path | None,
+) -> None:
+    """Furnish a built-in floor, render it and label it, into the folder OUT (roomsmith-demo)."""
+    from ..dataset import demo
+    from ..dataset.run import make_dataset
+
+    settings = Settings(
+        seed, demo.VIEWS, size, quality, camera="person", time="day", style=style, weights=weights
+    )
+    raise_for_failures(make_dataset(out, settings, [demo.FLOOR], machine=Machine(device, blender=blender)))
+    demo.draw_pictures(out)
+    for title, name in (
+        ("All in one picture", "overview.jpg"),
+        ("Plan", "plan.png"),
+        ("Renders", "images"),
+        ("Exact and HTC's masks", "overlays"),
+        ("COCO annotations", "annotations"),
+        ("Report", "report.html"),
+    ):
+        click.echo(f"{title + ':':<23}{out.absolute() / name}")
