@@ -82,6 +82,9 @@ class Arrangement:
 
     def _zone(self, box: Box) -> Box | None:
         depth = self.elbow_room(box.kind)
+        if box.kind == "toilet":  # wants room at its sides too
+            half = box.hx + 0.04 + 0.1 * self.comfort
+            return box.part(-half, -box.hy - depth, 0, half, box.hy - 0.2, 1)
         return box.front(depth, inset=min(0.04 + 0.1 * (1 - self.comfort), box.hx / 2)) if depth else None
 
     def _leaves_room(self, box: Box, zone: Box | None) -> bool:

@@ -12,6 +12,7 @@ from .boxes import Box
 
 MIN_AREA = 1.0
 MAX_AREA = 2_000.0
+_CHORD = 2.2  # metres: long enough for a bed or a sofa
 
 
 class Floor:
@@ -19,7 +20,8 @@ class Floor:
 
     def __init__(self, room: Room) -> None:
         self.ceiling = room.ceiling
-        self.polygon = _polygon(room)
+        self._rings = outline(room)
+        self.polygon = _polygon(room, self._rings)
         self.area = self.polygon.area
         self.walls: list[Box] = []
         self.openings: list[Box] = []  # flat, in the wall's face; one for each wall that an opening crosses
@@ -37,13 +39,39 @@ class Floor:
         self.windows = [opening for opening in self.openings if opening.kind == "window"]
 
     @cached_property
+    def backs(self) -> list[Box]:
+        """What a piece can stand with its back to: the walls, with each curve replaced by a few chords."""
+        rings = map(_straightened, self._rings)
+        edges = (edge for ring in rings for edge in zip(ring, ring[1:] + ring[:1], strict=True))
+        return [Box.of_edge("wall", a, b, 0.0, self.ceiling) for a, b in edges]
+
+    @cached_property
     def heading(self) -> float:
         """The yaw of the longest wall."""
-        return max(self.walls, key=lambda wall: round(wall.hx, 3)).yaw
+        return max(self.backs, key=lambda wall: round(wall.hx, 3)).yaw
 
 
-def _polygon(room: Room) -> shapely.Polygon | shapely.MultiPolygon:
-    outer, *holes = outline(room)
+def _straightened(ring: Ring) -> Ring:
+    """Without the corners at which two short walls bend gently round the room, but for one to a chord."""
+    lengths = [math.dist(a, b) for a, b in zip(ring, ring[1:] + ring[:1], strict=True)]
+    angles = [math.atan2(b[1] - a[1], b[0] - a[0]) for a, b in zip(ring, ring[1:] + ring[:1], strict=True)]
+    gentle = [
+        max(lengths[i - 1], lengths[i]) < 1.25
+        and 0 < math.remainder(angles[i] - angles[i - 1], math.tau) < 0.8
+        for i in range(len(ring))
+    ]
+    start = gentle.index(False) if False in gentle else 0
+    longest, kept, run = min(_CHORD, sum(lengths) / 6), [], 0.0
+    for index in [*range(start, len(ring)), *range(start)]:
+        if index == start or not gentle[index] or run + lengths[index] / 2 > longest:
+            kept.append(ring[index])
+            run = 0.0
+        run += lengths[index]
+    return tuple(kept)
+
+
+def _polygon(room: Room, rings: list[Ring]) -> shapely.Polygon | shapely.MultiPolygon:
+    outer, *holes = rings
     polygon = _simple(outer, f"{room.name}: the floor")
     for ring in holes:
         hole = _simple(ring, f"{room.name}: a hole")

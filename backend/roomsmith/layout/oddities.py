@@ -47,7 +47,10 @@ class _View:
     def backed_by_wall(self, reach: float = 0.16) -> bool:
         box = self.box
         behind = box.part(-box.hx / 2, 0, 0, box.hx / 2, box.hy + reach, 1)
-        return any(wall.agreement(box) > _SQUARE_ON for wall in cutting(behind, self.floor.walls, 0.0))
+        return any(
+            wall.agreement(box) > _SQUARE_ON
+            for wall in cutting(behind, self.floor.walls + self.floor.backs, 0.0)
+        )
 
     def out_of_the_way(self) -> bool:
         return self.backed_by_wall(0.25) or self.any(

@@ -126,4 +126,4 @@ class _Plan:
         self.pen.line([(x, y), (x + metres * self.scale, y)], fill=_INK, width=self.line)
         self.pen.text((x - 8, y), f"{metres} m", _INK, self.font, "rm")
         for number, (kind, colour) in enumerate(_OPENINGS.items()):
-            self.pen.text((size * (0.68 + 0.1 * number), y), kind, colour, self.font, "mm")
+            self.pen.text((size * (0.6 + 0.15 * number), y), kind, colour, self.font, "mm")

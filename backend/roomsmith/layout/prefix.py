@@ -78,7 +78,7 @@ class Prefix:
 
 
 def _shell(area: shapely.Geometry, floor: Floor) -> list[Box]:
-    walls, openings = floor.walls, floor.openings
+    walls, openings = floor.backs, floor.openings
     if area is not floor.polygon or len(walls) > MAX_WALLS:
         walls = _simplified(area, floor.ceiling)
     if area is not floor.polygon:

@@ -25,6 +25,7 @@ _FAMILIES: tuple[tuple[set[str], set[str] | frozenset[str], float], ...] = (
     ({"chair", "office_chair", "stool", "bench"}, _SAT_AT, 0.3),
     ({"coffee_table"}, SOFAS, 0.7),
     ({"armchair", "ottoman"}, {"coffee_table"}, 0.8),
+    ({"ottoman"}, {"armchair"}, 0.38),
     ({"side_table", "floor_lamp", "console_table"}, SOFAS | {"armchair"}, 0.15),
     ({"trash_can"}, {"desk"}, 0.12),
     ({"plant"}, {"tv_stand"}, 0.22),

@@ -106,7 +106,7 @@ def _pulled_out(seat: Box, room: Arrangement) -> Box:
 
 def _backed(box: Box, room: Arrangement, *, hung: bool) -> Box | None:
     """Square against the wall behind it, if there is one that near."""
-    for wall in cutting(box, room.floor.walls, -0.2 if hung else -0.08):
+    for wall in cutting(box, room.floor.walls, -0.2) if hung else cutting(box, room.floor.backs, -0.08):
         x, y, _, _ = wall.sees(box)
         if wall.agreement(box) > 0.98 and abs(x) < wall.hx + 0.05 and abs(y + box.hy) < 0.25 and box.fit:
             spot = wall.at(x, -box.hy - (0.0 if hung else WALL_GAP))

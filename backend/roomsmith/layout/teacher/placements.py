@@ -51,14 +51,14 @@ def around(site: Site) -> Iterator[Option]:
         seats = []
         for side in site.recipe.sides:
             length = 2 * (parent.hy if _SIDES[side][0] else parent.hx)
-            if _SIDES[side][0] and length < 0.84 and len(seats) >= 2:
+            if _SIDES[side][0] and length < 0.84 and len(seats) > 2:
                 continue
             count = 1 if _SIDES[side][0] else max(1, int((length - 0.08) / pitch))
             for number in range(count):
                 along = (number - (count - 1) / 2) * (length - 0.14) / count
                 seat = _next_to(site, fit, side, distance, along)
                 behind = seat.part(-seat.hx, 0, 0, seat.hx, seat.hy + 0.05 + 0.15 * room.comfort, 1)
-                if not cutting(behind, room.floor.walls, 0.0):
+                if room.floor.polygon.covers(behind.footprint):
                     seats.append(seat)
         yield seats
 

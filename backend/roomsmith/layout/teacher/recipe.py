@@ -49,7 +49,7 @@ class Recipe:
     # With it.
     needs: tuple[str, ...] = ()  # if one of these does not fit, the piece is tried elsewhere
     then: tuple[str, ...] = ()
-    worth: float = 0.0  # added to the room's score
+    worth: float = 0.0  # added to the room's score, for each piece of a set
 
 
 @dataclass(frozen=True, slots=True)

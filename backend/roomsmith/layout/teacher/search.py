@@ -104,7 +104,9 @@ class _Draft:
         return False
 
     def _wanted(self, recipe: Recipe) -> bool:
-        return self.dice.random() < recipe.chance ** (6 ** (1 - 2 * self.fullness))
+        # A room far larger than a piece needs would look bare without it.
+        spare = min(1.0, 1.6 * max(recipe.area[0], 12) / self.room.floor.area) if recipe.area[0] else 1.0
+        return self.dice.random() < recipe.chance ** (spare * 6 ** (1 - 2 * self.fullness))
 
     def _place(self, recipe: Recipe, parent: Box | None) -> bool:
         site = Site(self.room, self.catalogue, self.dice, self.roominess, recipe, parent)
@@ -118,7 +120,7 @@ class _Draft:
                 ]
                 self.pending += [(step, placed[0]) for step in recipe.then if recipe.units]
                 if all(self.follow(step, placed[0]) for step in recipe.needs):
-                    self.worth += recipe.worth
+                    self.worth += recipe.worth * (1 if recipe.units else len(placed))
                     return True
             self.room.truncate(count)
             del self.pending[waiting:]

@@ -43,7 +43,7 @@ def stretches(site: Site, kind: str, least: float, depth: float, z0: float, z1: 
         if box.on is None and is_obstacle(box, ()) and not (kind == "counter" and box.kind in KITCHEN_UNITS)
     ]
     found = []
-    for wall in room.floor.walls:
+    for wall in room.floor.backs:
         if 2 * wall.hx < least:
             continue
         whole = wall.front(depth + clear + WALL_GAP)
@@ -82,6 +82,10 @@ _PREFERENCES: dict[str, Callable[[Site, Stretch, Box], float]] = {
     "far": lambda site, stretch, box: _distance(box, site.room.floor.doors, 2.5),
     "door": lambda site, stretch, box: 1 - _distance(box, site.room.floor.doors, 2.0),
     "near": lambda site, stretch, box: 2 - 2 * _distance(box, [site.parent], 3.0),
+    "clear": lambda site, stretch, box: (
+        0.0 if cutting(box.moved(0, 0, -box.z0), site.room.boxes, 0.0) else 1.0
+    ),
+    "company": lambda site, stretch, box: 1 - _distance(box, [b for b in site.room.boxes if b.z0 == 0], 0.5),
     "alone": lambda site, stretch, box: _distance(box, [b for b in site.room.boxes if b.z0 == 0], 3.0),
 }
 
