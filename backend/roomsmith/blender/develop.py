@@ -1,0 +1,43 @@
+"""From rendered light to an sRGB picture, as a camera on automatic would take it."""
+
+import numpy as np
+
+LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
+MIDTONE = 0.26  # where the picture's typical brightness is put
+HIGHLIGHT = 1.1  # nine tenths of the picture stay below this
+KNEE = 0.5  # brighter tones are compressed, and never clip
+WHITE_BALANCE = 0.4  # how much of the highlights' colour cast is taken out
+
+
+def exposure(light: np.ndarray) -> np.ndarray:
+    """The gain for each colour of a (H, W, 3) linear picture."""
+    colors = light[::4, ::4].reshape(-1, 3)
+    brightness = colors @ LUMA
+    seen = brightness > 1e-5  # the void around an open scene has no say
+    if not seen.any():
+        return np.ones(3, np.float32)
+    colors, brightness = colors[seen], brightness[seen]
+    low, middle, high = np.quantile(brightness, (0.05, 0.5, 0.9))
+    typical = np.sqrt(np.clip(brightness, low, high)).mean() ** 2
+    bright = brightness >= middle
+    cast = (colors[bright] / brightness[bright, None]).mean(axis=0)
+    balance = np.clip(cast, 0.6, 1.5) ** -WHITE_BALANCE
+    return (min(MIDTONE / typical, HIGHLIGHT / high) * balance / (balance @ LUMA)).astype(np.float32)
+
+
+def _curve() -> np.ndarray:
+    """8-bit sRGB by the square root of the exposed light, in 4,096 steps up to a light of 16."""
+    light = np.linspace(0, 4, 4096) ** 2
+    over = np.maximum(light - KNEE, 0)
+    tone = np.minimum(light, KNEE) + (1 - KNEE) * over / (over + 1 - KNEE)
+    tone *= (tone + 0.004) / (tone + 0.012)  # a toe, for deep shadows
+    encoded = np.where(tone < 0.0031308, 12.92 * tone, 1.055 * tone ** (1 / 2.4) - 0.055)
+    return np.round(255 * encoded).astype(np.uint8)
+
+
+CURVE = _curve()
+
+
+def develop(light: np.ndarray, gain: np.ndarray) -> np.ndarray:
+    steps = np.sqrt(np.clip(light * gain, 0, 16)) * np.float32(4095 / 4)
+    return CURVE[(steps + 0.5).astype(np.uint16)]
