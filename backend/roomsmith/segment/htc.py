@@ -1,0 +1,181 @@
+"""Hybrid Task Cascade (Chen et al., 2019).
+
+B images, R boxes an image, C channels, K classes. Boxes are in pixels of the network's input.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from torchvision.ops import roi_align
+
+from . import boxes as box_ops
+from .backbones import build_backbone
+from .heads import BOX_GRID, BoxHead, MaskHead, Pyramid, SemanticHead
+from .matching import Samples, Truth, sample_with_truth
+from .pooling import Pooler
+from .proposals import Proposer, box_loss
+from .settings import Settings
+
+SIZE_STEP = 32  # pixels: inputs are padded to a multiple of the backbone's largest stride
+IGNORED = 255  # in semantic maps
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    iou: float  # from which a candidate is positive
+    stds: tuple[float, float]  # of the deltas for position and for size
+    weight: float  # of its losses
+
+
+STAGES = (Stage(0.5, (0.1, 0.2), 1.0), Stage(0.6, (0.05, 0.1), 0.5), Stage(0.7, (0.033, 0.067), 0.25))
+
+
+@dataclass(frozen=True, slots=True)
+class Instances:
+    """What was found in one image, best first."""
+
+    boxes: Tensor  # (D, 4)
+    scores: Tensor  # (D,)
+    labels: Tensor  # (D,) among the settings' classes
+    masks: Tensor  # (D, M, M) probabilities, over each box
+
+
+class Regions:
+    """A batch's features, ready to be pooled for any boxes."""
+
+    def __init__(self, levels: Sequence[Tensor], semantic: Tensor | None) -> None:
+        self.pyramid = Pooler(levels[:4], stride=4)
+        self.semantic = None if semantic is None else Pooler([semantic], stride=8)
+
+    def pool(self, boxes: Tensor, bins: int, merge: int = 1) -> Tensor:
+        """(B * R, bins, bins, C). For boxes, the paper pools the semantic map finer and then merges bins."""
+        pooled = self.pyramid(boxes, bins)
+        return pooled if self.semantic is None else pooled.add_(self.semantic(boxes, bins, merge))
+
+
+class HTC(nn.Module):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        C, K = settings.channels, len(settings.classes)
+        self.backbone = build_backbone(settings.backbone)
+        self.pyramid = Pyramid(self.backbone.widths, C)
+        self.proposer = Proposer(settings)
+        self.semantic = SemanticHead(C, settings.semantic_classes) if settings.semantic else None
+        self.box_heads = nn.ModuleList(BoxHead(C, settings.box_hidden, K) for _ in STAGES)
+        self.mask_heads = nn.ModuleList(
+            MaskHead(C, K if settings.class_masks else 1, follows=settings.mask_flow and number > 0)
+            for number in range(len(STAGES))
+        )
+        self.mean: Tensor
+        self.std: Tensor
+        self.register_buffer("mean", torch.tensor([123.675, 116.28, 103.53])[:, None, None], persistent=False)
+        self.register_buffer("std", torch.tensor([58.395, 57.12, 57.375])[:, None, None], persistent=False)
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def _features(self, images: Tensor, sizes: Tensor) -> tuple[list[Tensor], Regions, Tensor | None]:
+        """The pyramid, the regions, and the semantic branch's fused map."""
+        rows = torch.arange(images.shape[2], device=images.device) < sizes[:, 1:]
+        columns = torch.arange(images.shape[3], device=images.device) < sizes[:, :1]
+        inside = rows[:, None, :, None] & columns[:, None, None, :]
+        normalised = ((images - self.mean) / self.std * inside).contiguous(memory_format=torch.channels_last)
+        levels = self.pyramid(self.backbone(normalised))
+        if self.semantic is None:
+            return levels, Regions(levels, None), None
+        fused = self.semantic(levels)
+        return levels, Regions(levels, self.semantic.embedding(fused)), fused
+
+    def _refine(
+        self, stage: int, regions: Regions, boxes: Tensor, sizes: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """One box head's (B, R, K + 1) logits, its (B, R, 4) deltas, and the boxes that they lead to."""
+        logits, deltas = self.box_heads[stage](regions.pool(boxes, BOX_GRID, merge=2))
+        logits, deltas = logits.unflatten(0, boxes.shape[:2]), deltas.view_as(boxes)
+        return logits, deltas, box_ops.decode(boxes, deltas.detach(), STAGES[stage].stds, sizes)
+
+    def _mask_logits(self, pooled: Tensor, labels: Tensor, stages: range) -> Iterator[Tensor]:
+        """The masks of these stages. With information flow, the earlier stages' convolutions run too."""
+        features = None
+        first = 0 if self.settings.mask_flow else stages.start
+        for number, head in islice(enumerate(self.mask_heads), first, stages.stop):
+            assert isinstance(head, MaskHead)
+            features = head(pooled.permute(0, 3, 1, 2), features)
+            if number in stages:
+                yield head.masks(features, labels)
+
+    @torch.inference_mode()
+    def detect(self, images: Tensor, sizes: Tensor, threshold: float) -> list[Instances]:
+        """`images` is (B, 3, H, W) RGB from 0 to 255; `sizes` (B, 2) has each one's unpadded width and height."""
+        levels, regions, _ = self._features(images, sizes)
+        boxes, valid, _ = self.proposer(levels, sizes)
+        count = max(1, int(valid.sum(dim=1).max()))
+        boxes, valid = boxes[:, :count], valid[:, :count]
+        votes = []
+        for stage in range(len(STAGES)):
+            logits, _, boxes = self._refine(stage, regions, boxes, sizes)
+            votes.append(logits)
+        scores = torch.stack(votes).mean(dim=0).softmax(dim=-1)[..., :-1] * valid[..., None]
+        found = [self._select(*image, threshold) for image in zip(boxes, scores, strict=True)]
+
+        counts = [len(labels) for _, _, labels in found]
+        grid = self.settings.mask_grid
+        masks = scores.new_zeros(0, 2 * grid, 2 * grid)
+        if max(counts):
+            padded = nn.utils.rnn.pad_sequence([boxes for boxes, _, _ in found], batch_first=True)
+            real = torch.arange(max(counts)) < torch.tensor(counts)[:, None]
+            pooled = regions.pool(padded, grid)[real.flatten()]
+            stages = range(0 if self.settings.average_masks else len(STAGES) - 1, len(STAGES))
+            labels = torch.cat([labels for _, _, labels in found])
+            masks = torch.stack(list(self._mask_logits(pooled, labels, stages))).sigmoid().mean(dim=0)
+        return [Instances(*image, own) for image, own in zip(found, masks.split(counts), strict=True)]
+
+    def _select(self, boxes: Tensor, scores: Tensor, threshold: float) -> tuple[Tensor, Tensor, Tensor]:
+        """The best (box, class) pairs of one image, after suppression within each class."""
+        rows, labels = (scores > threshold).nonzero(as_tuple=True)
+        boxes, scores = boxes[rows], scores[rows, labels]
+        keep = box_ops.best_of_each_class(boxes, scores, labels, 0.5, self.settings.detections)
+        return boxes[keep], scores[keep], labels[keep]
+
+    def forward(self, images: Tensor, sizes: Tensor, truth: Truth) -> dict[str, Tensor]:
+        """The weighted losses of a batch. On a GPU, nothing here waits for a result."""
+        settings = self.settings
+        levels, regions, fused = self._features(images, sizes)
+        boxes, valid, losses = self.proposer(levels, sizes, truth)
+        if self.semantic is not None and self.semantic.logits is not None and truth.semantic is not None:
+            logits = self.semantic.logits(fused).float()
+            errors = F.cross_entropy(logits, truth.semantic.long(), ignore_index=IGNORED, reduction="none")
+            losses["semantic"] = settings.semantic_weight * errors.mean()
+
+        for number, stage in enumerate(STAGES):
+            quota = (stage.iou, settings.samples, settings.positives)
+            samples = sample_with_truth(boxes, valid, truth, *quota)
+            logits, deltas, boxes = self._refine(number, regions, samples.boxes, sizes)
+            labels = truth.labels.gather(1, samples.match).where(samples.positive, len(settings.classes))
+            errors = F.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
+            share = stage.weight / samples.valid.sum().clamp(min=1)
+            losses[f"class{number}"] = share * (errors * samples.valid.flatten()).sum()
+            losses[f"box{number}"] = share * box_loss(deltas, samples, truth, stage.stds, settings.box_beta)
+
+            valid = samples.valid & (samples.index >= truth.labels.shape[1])  # without the true boxes
+            if settings.interleaved:
+                samples = sample_with_truth(boxes, valid, truth, *quota)
+            losses[f"mask{number}"] = stage.weight * self._mask_loss(number, regions, samples, truth)
+        return losses
+
+    def _mask_loss(self, stage: int, regions: Regions, samples: Samples, truth: Truth) -> Tensor:
+        count, grid = self.settings.mask_samples, self.settings.mask_grid
+        if not samples.boxes.is_cuda:  # where waiting is free, padding is not worth computing
+            count = min(count, max(1, int(samples.positive.sum(dim=1).max())))
+        boxes, match = samples.boxes[:, :count], samples.match[:, :count]
+        positive, labels = samples.positive[:, :count].flatten(), truth.labels.gather(1, match).flatten()
+        objects = (truth.labels >= 0).sum(dim=1, keepdim=True)
+        mask_number = (objects.cumsum(dim=0) - objects + match).clamp(max=len(truth.masks) - 1)
+        rois = torch.cat([mask_number[..., None], boxes], dim=-1).flatten(0, 1)
+        wanted = roi_align(truth.masks[:, None], rois, 2 * grid, sampling_ratio=0, aligned=True)[:, 0] >= 0.5
+        (logits,) = self._mask_logits(regions.pool(boxes, grid), labels, range(stage, stage + 1))
+        errors = F.binary_cross_entropy_with_logits(logits, wanted.float(), reduction="none").mean(dim=(1, 2))
+        return (errors * positive).sum() / positive.sum().clamp(min=1)

@@ -1,0 +1,99 @@
+"""Everything that makes one HTC differ from another. Weight files store it."""
+
+from dataclasses import dataclass, replace
+
+from ..core.categories import CATEGORIES
+
+BUILT_IN_CLASSES = tuple(enumerate(CATEGORIES, 1))
+PRECISIONS = ("auto", "fp32", "bf16")
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The defaults are the paper's R50-FPN, as mmdetection's `htc_r50_fpn_1x_coco` has it."""
+
+    classes: tuple[tuple[int, str], ...] = BUILT_IN_CLASSES  # id and name, in the order of the logits
+    semantic_classes: int = 183  # 0: the semantic branch, if there is one, has no loss of its own
+
+    # The paper's ladder. With all three off, this is Cascade Mask R-CNN.
+    interleaved: bool = True  # masks learn from the boxes that their stage has just refined
+    mask_flow: bool = True  # each mask stage builds on the one before
+    semantic: bool = True  # boxes and masks also see the features of a semantic segmentation
+
+    # Size
+    backbone: str = "resnet50"  # or resnet18, dinov2_small
+    image_size: tuple[int, int] = (1333, 800)  # pixels: images are resized to fit this long and short side
+    channels: int = 256
+    box_hidden: int = 1024
+    mask_grid: int = 14  # masks have twice this many cells a side
+    class_masks: bool = True  # a mask for each class, rather than one for all
+    anchor_scale: float = 8  # an anchor's side, in strides
+
+    # Detection
+    antialias: bool = False  # when reducing an image
+    proposals: int = 1000
+    detections: int = 100
+    average_masks: bool = False  # over the three stages, as in mmdetection 2; version 3 keeps the last
+
+    # Training; counts are for one image
+    train_candidates: int = 2000  # boxes taken from each level of the pyramid
+    train_proposals: int = 2000
+    samples: int = 512
+    positives: int = 128
+    mask_samples: int = 128
+    inner_anchors: bool = True  # ignore anchors that cross the image's border
+    box_beta: float = 1.0  # where the box heads' loss turns from square to linear
+    semantic_weight: float = 0.2
+
+    def fitting_scale(self, width: int, height: int) -> float:
+        return min(self.image_size[0] / max(width, height), self.image_size[1] / min(width, height))
+
+
+_COMPACT = Settings(
+    backbone="dinov2_small",
+    image_size=(640, 480),
+    channels=96,
+    box_hidden=352,
+    mask_grid=20,
+    class_masks=False,
+    anchor_scale=5,
+    antialias=True,
+    proposals=300,
+    train_candidates=400,
+    train_proposals=600,
+    samples=192,
+    positives=64,
+    mask_samples=24,
+    inner_anchors=False,
+    box_beta=0.2,
+    semantic_weight=0.5,
+)
+
+PRESETS = {
+    "compact": _COMPACT,
+    "r18": replace(_COMPACT, backbone="resnet18"),
+    "r50": Settings(),
+    "tiny": replace(  # for trying a pipeline out in seconds
+        _COMPACT,
+        backbone="resnet18",
+        image_size=(160, 128),
+        channels=16,
+        box_hidden=32,
+        mask_grid=7,
+        proposals=50,
+        detections=20,
+        train_candidates=50,
+        train_proposals=100,
+        samples=32,
+        positives=8,
+        mask_samples=8,
+    ),
+}
+
+LADDER = ("cascade", "interleaved", "mask_flow", "semantic")
+
+
+def on_rung(settings: Settings, rung: str) -> Settings:
+    """Each rung of the ladder has all that the ones below it have."""
+    height = LADDER.index(rung)
+    return replace(settings, interleaved=height >= 1, mask_flow=height >= 2, semantic=height >= 3)
