@@ -30,6 +30,8 @@ def _native_size(category: Category, design: Design, variation: int, number: int
     smallest, largest = design.suits or (category.smallest, category.largest)
     wide = (variation + 0.2 + 0.6 * (number * 0.618 % 1)) / design.variations
     shares = (wide, 0.5 * wide + 0.5 * (number * 0.755 % 1), (0.5 + number * 0.57) % 1)
+    if design.in_scale:
+        shares = (wide, wide, wide)
     width, depth, height = (
         round(low + (high - low) * share, 3)
         for low, high, share in zip(smallest, largest, shares, strict=True)

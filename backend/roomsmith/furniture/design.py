@@ -41,4 +41,5 @@ class Design:
     shape: Callable[[float, float, float], Shape] = filled_box  # from a draft's extent
     suits: tuple[Size, Size] | None = None  # the smallest and largest native size; None: the category's
     square: bool = False  # its native depth equals its width
+    in_scale: bool = False  # its native sizes grow in all directions together
     variations: int = 6  # how many asset ids it takes

@@ -24,7 +24,7 @@ _TILE_SIZES: dict[Pattern, tuple[float, float]] = {  # metres along u and v
     surfaces.flags: (1.3, 1.3),
     surfaces.chequer: (1.0, 1.0),
     surfaces.brick: (1.15, 1.15),
-    surfaces.wicker: (0.16, 0.16),
+    surfaces.wicker: (0.11, 0.11),
     surfaces.leaf: _WHOLE,
     textiles.weave: (0.3, 0.3),
     textiles.pile: (0.8, 0.8),

@@ -278,5 +278,8 @@ DESIGNS = {
         Design(front_loader, _washer_top, variations=10),
         Design(top_loader, _washer_top, variations=2),
     ),
-    "microwave": (Design(partial(microwave, False)), Design(partial(microwave, True))),
+    "microwave": (
+        Design(partial(microwave, False), in_scale=True),
+        Design(partial(microwave, True), in_scale=True),
+    ),
 }

@@ -28,7 +28,7 @@ def television(bezel: float, on_feet: bool, k: Draft) -> None:
     hung = y < 0.05
     low, front = (0, -y) if hung else (min(0.11 * h, 0.08), -0.02)
     _screen(
-        k, BLACK, (front, front + 0.022), (low, h), bezel, 1.6 * bezel, ("landscape", "skyline", "portrait")
+        k, BLACK, (front, front + 0.022), (low, h), bezel, 1.6 * bezel, ("landscape", "landscape", "skyline")
     )
     k.box(BLACK, (-0.75 * x, 0.75 * x), (front + 0.02, y if hung else 0.045), (low + 0.03, 0.72 * h), 0.012)
     if hung:
@@ -72,7 +72,7 @@ def all_in_one(k: Draft) -> None:
 def laptop(thickness: float, k: Draft) -> None:
     x, y, h = k.extent
     body = k.decor.pick(_ALUMINIUM, _ALUMINIUM, WHITE) if thickness < 0.015 else k.decor.pick(BLACK, GREY)
-    lean = 0.24 * y * 1.6
+    lean = 0.38 * y
     hinge = y - lean - 0.006
     k.slab(body, (-x, x), (-y, hinge + 0.005), (0, thickness), 0.012)
     with k.at(z=thickness + 0.0004, tilt=-QUARTER):
@@ -88,7 +88,7 @@ def laptop(thickness: float, k: Draft) -> None:
 
 def _televisions(smallest: tuple[float, float, float], largest: tuple[float, float, float]) -> list[Design]:
     return [
-        Design(partial(television, *build), suits=(smallest, largest))
+        Design(partial(television, *build), suits=(smallest, largest), in_scale=True)
         for build in ((0.008, True), (0.026, False))
     ]
 
@@ -98,6 +98,9 @@ DESIGNS = {
         *_televisions((0.6, 0.14, 0.42), (1.7, 0.26, 1.05)),
         *_televisions((0.7, 0.05, 0.4), (1.7, 0.09, 0.98)),
     ),
-    "monitor": (Design(office_monitor, variations=8), Design(all_in_one, variations=4)),
-    "laptop": (Design(partial(laptop, 0.011)), Design(partial(laptop, 0.022))),
+    "monitor": (
+        Design(office_monitor, in_scale=True, variations=8),
+        Design(all_in_one, in_scale=True, variations=4),
+    ),
+    "laptop": tuple(Design(partial(laptop, thickness), in_scale=True) for thickness in (0.011, 0.022)),
 }

@@ -68,11 +68,14 @@ def counter(columns: tuple[Column, ...], k: Draft) -> None:
 def _sink_bowl(k: Draft, material: Material, xs: Span, ys: Span, rim: Span) -> None:
     """A bowl under a flange that covers `rim` in x."""
     a, b, y = length(xs) / 2, length(ys) / 2, sum(ys) / 2
-    flange: list[Ring] = [(a + 0.018, b + 0.018, WORKTOP + z, 0.02, y) for z in (0, 0.004)]
+    outside: list[Ring] = [
+        (a + out, b + out, WORKTOP + z, 0.02, y)
+        for out, z in ((0, -0.18), (0, 0), (0.018, 0), (0.018, 0.004))
+    ]
     basin(
         k,
         material,
-        [*flange, (a, b, WORKTOP + 0.004, 0.05, y)][:2],
+        outside,
         (a, b, WORKTOP + 0.004, 0.05, y),
         0.17,
         sum(xs) / 2,

@@ -105,7 +105,7 @@ def globe_lamp(k: Draft) -> None:
     )
     globe = arc(1, 1, 0, -1.3, 1.15, 12)[:, [0, 0, 1]]
     k.loft(OPAL, globe * (x, y, tall / 1.88) + (0, 0, h - 0.485 * tall), sides=28, capped=False)
-    k.bulb((0, 0, h - 0.25 * tall), _FLOOR_WATTS if _stands_on_floor(k) else _TABLE_WATTS, 0.02)
+    k.bulb((0, 0, h - 0.08 * tall), _FLOOR_WATTS if _stands_on_floor(k) else _TABLE_WATTS, 0.02)
 
 
 def reading_lamp(k: Draft) -> None:
@@ -142,7 +142,8 @@ def flush_dome(k: Draft) -> None:
     bowl = smoothed([(0.05, 0), (0.6, 0.05), (0.93, 0.4), (0.94, 0.8)])
     k.loft(OPAL, [(x * r, y * r, top * z, corner) for r, z in bowl], sides=32)
     k.slab(k.palette.metal, (-x, x), (-y, y), (0.75 * top, top), corner)
-    _cord(k, 0, top)
+    if h > top:
+        _cord(k, 0, top)
     k.bulb((0, 0, -0.14), _CEILING_WATTS, 0.08)
 
 
@@ -220,7 +221,7 @@ DESIGNS = {
     "floor_lamp": tuple(Design(draw, square=True) for draw in (stem_lamp, tripod_lamp, reading_lamp))
     + (Design(globe_lamp, suits=((0.28, 0.28, 1.3), (0.36, 0.36, 1.7)), square=True, variations=3),),
     "table_lamp": tuple(
-        Design(draw, square=True) for draw in (jar_lamp, stem_lamp, tripod_lamp, reading_lamp, globe_lamp)
+        Design(draw, in_scale=True) for draw in (jar_lamp, stem_lamp, tripod_lamp, reading_lamp, globe_lamp)
     ),
     "ceiling_lamp": (
         *(Design(draw, suits=_FLUSH, square=True) for draw in (flush_dome, drum_pendant, spot_bar)),

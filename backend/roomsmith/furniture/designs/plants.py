@@ -20,12 +20,12 @@ _POTS = (
 
 def potted(grow: Callable[[Foliage], None], k: Draft) -> None:
     x, y, h = k.extent
-    radius = min(0.62 * min(x, y), 0.035 + 0.11 * h)
-    rim = min(0.4 * h, 2.1 * radius)
+    radius = min(0.62 * min(x, y), 0.04 + 0.09 * h)
+    rim = min(0.36 * h, 1.9 * radius)
     profile = k.dice.pick(*_POTS) * (radius, rim)
     inner = profile[-1, 0] - 0.008
     k.lathe(
-        k.decor.pick(TERRACOTTA, WICKER, pottery(k), pottery(k)),
+        k.decor.pick(TERRACOTTA, WICKER, *[pottery(k)] * 4),
         [*profile.tolist(), (inner, rim), (inner, 0.8 * rim)],
     )
     k.rod(SOIL, (0, 0, 0.8 * rim), (0, 0, 0.9 * rim), inner)
@@ -152,7 +152,7 @@ _MIDDLING = ((0.3, 0.3, 0.5), (0.75, 0.75, 1.15))
 _SMALL = ((0.14, 0.14, 0.18), (0.4, 0.4, 0.52))
 DESIGNS = {
     "plant": tuple(
-        Design(partial(potted, grow), suits=suits, square=True, variations=4)
+        Design(partial(potted, grow), suits=suits, in_scale=True, variations=4)
         for suits, kinds in (
             (_TALL, (fiddle_fig, weeping_fig, palm, dragon_tree)),
             (_MIDDLING, (broad_leaved, snake_plant, palm)),

@@ -170,7 +170,7 @@ def tumbler(k: Draft) -> None:
 
 
 def _label(k: Draft, radius: float, low: float, high: float) -> None:
-    ring = arc(radius + 0.0008, radius + 0.0008, 0, steps=20)
+    ring = arc(1.03 * radius, 1.03 * radius, 0, steps=20)
     uvs = np.array([[(u, v) for u in np.linspace(0, 2, 21)] for v in (0, 1)])
     k.sheet(
         textured("label", _print_colors(k), 0.5, k.decor.below(64)),
@@ -276,7 +276,7 @@ DESIGNS = {
         Design(vase_of_flowers, suits=((0.14, 0.14, 0.28), (0.24, 0.24, 0.5)), square=True, variations=8),
     ),
     "bowl": (
-        Design(plain_bowl, square=True, variations=10),
+        Design(plain_bowl, in_scale=True, variations=10),
         Design(fruit_bowl, suits=((0.2, 0.2, 0.09), (0.32, 0.32, 0.14)), square=True),
     ),
     "cup": (
@@ -290,7 +290,7 @@ DESIGNS = {
         Design(pump_bottle, suits=((0.05, 0.05, 0.14), (0.08, 0.08, 0.21)), square=True),
     ),
     "trash_can": (
-        Design(pedal_bin, square=True),
+        Design(pedal_bin, in_scale=True),
         Design(waste_basket, suits=((0.2, 0.2, 0.24), (0.34, 0.34, 0.4)), square=True),
         Design(swing_bin, suits=((0.22, 0.18, 0.35), (0.4, 0.34, 0.7))),
     ),

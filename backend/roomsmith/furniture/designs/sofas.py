@@ -81,7 +81,7 @@ def _wooden_arm(k: Draft, cover: Material, xs: Span, ys: Span, lift: float) -> N
 def _back_cushion(k: Draft, cover: Material, xs: Span, foot: float, thickness: float, plump: float) -> None:
     """Leans back from y = foot on the seat, and reaches the top of the box."""
     radius, low = min(0.06, thickness / 2.2), _SEAT - 0.03
-    tall = (k.extent[2] - low - radius + radius * math.sin(_LEAN)) / math.cos(_LEAN) + radius
+    tall = (k.extent[2] - low - radius + 1.3 * radius * math.sin(_LEAN)) / math.cos(_LEAN) + radius
     with k.at(0, foot, low, tilt=-_LEAN):
         k.soft(cover, xs, (0, thickness), (0, tall), radius, (0.004, plump, 0.004), 0.2 * plump)
 

@@ -28,7 +28,7 @@ def _rug(k: Draft, outline: np.ndarray, x: float) -> None:
     k.mesh(
         k.decor.pick(*k.palette.rugs),
         points,
-        np.delete(triangles, np.s_[1 - 2 * len(outline) - 1 + 1 :: 2], axis=0),
+        np.delete(triangles, np.s_[1 - 2 * len(outline) :: 2], axis=0),
         uvs if x >= y else uvs[:, ::-1],
     )
 

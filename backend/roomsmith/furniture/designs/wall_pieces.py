@@ -220,12 +220,12 @@ DESIGNS = {
     "mirror": (
         Design(framed_mirror, variations=8),
         Design(partial(rimmed_mirror, 0.07), variations=8),
-        Design(partial(rimmed_mirror, ROUND), suits=((0.45, 0.02, 0.55), (0.85, 0.05, 0.85))),
+        Design(partial(rimmed_mirror, ROUND), suits=((0.45, 0.02, 0.45), (0.95, 0.05, 0.95)), in_scale=True),
     ),
     "clock": (
-        Design(partial(clock, ROUND, True)),
-        Design(partial(clock, ROUND, False)),
-        Design(partial(clock, 0.05, False), variations=3),
+        Design(partial(clock, ROUND, True), in_scale=True),
+        Design(partial(clock, ROUND, False), in_scale=True),
+        Design(partial(clock, 0.05, False), in_scale=True, variations=3),
     ),
     "wall_shelf": tuple(
         Design(partial(wall_shelf, bracketed), partial(_shelf_shape, bracketed), variations=8)

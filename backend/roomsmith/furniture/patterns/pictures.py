@@ -27,8 +27,15 @@ def landscape(inks: np.ndarray, rng: Rng) -> np.ndarray:
     land = (
         inks[1] + (rgb(0.2, 0.33, 0.12), rgb(0.5, 0.36, 0.16), rgb(0.12, 0.22, 0.25))[rng.randint(3)] * 3
     ) / 4
+    relief = rng.uniform(0.04, 0.16)
     for ridge in range(4):
-        line = 0.4 + 0.11 * ridge + 0.13 / (1 + 0.5 * ridge) * noise(rng, (1, _ART[1]), 1, 5, 6)
+        line = (
+            0.4
+            + 0.11 * ridge
+            + relief
+            / (1 + 0.5 * ridge)
+            * (noise(rng, (1, _ART[1]), 1, 4, 2) + 0.15 * noise(rng, (1, _ART[1]), 1, 16, 4))
+        )
         ground = shaded(
             land + (haze * 0.8 - land) * (0.7 - 0.23 * ridge),
             0.07 * (1 + ridge) * noise(rng, _ART, 16, 14, 4),
@@ -166,10 +173,11 @@ def spines(inks: np.ndarray, rng: Rng) -> np.ndarray:
 
 def label(inks: np.ndarray, rng: Rng) -> np.ndarray:
     """A bottle's label or a book's cover."""
-    picture = filled(inks[0], (64, 64))
-    picture[30:52, 12:52] = mix(inks[1], inks[-1], 0.5 + 2 * noise(rng, (22, 40), 4, 5, 2))
-    picture[8:24, 10:54][_lettering(rng, 8, 22).repeat(2, axis=0).repeat(2, axis=1)] = (
-        0.1 if inks[0].mean() > 0.5 else 0.9
-    )
-    picture[58:] = inks[1]
+    picture, letters = filled(inks[0], (128, 128)), _INK if inks[0].mean() > 0.5 else _PAPER
+    picture[52:104, 24:104] = mix(inks[1], inks[-1], 0.5 + 2 * noise(rng, (52, 80), 4, 5, 3))
+    picture[14:26, 22:106][
+        (rng.rand(3, 42) > 0.3).repeat(4, axis=0).repeat(2, axis=1) & (np.arange(84) % 8 < 6)
+    ] = letters
+    picture[34:42, 34:94][_lettering(rng, 8, 60)] = letters
+    picture[116:] = inks[1]
     return picture

@@ -29,7 +29,8 @@ def pile(inks: np.ndarray, rng: Rng) -> np.ndarray:
 
 def mottle(inks: np.ndarray, rng: Rng) -> np.ndarray:
     """Leather, velvet and glaze."""
-    return shaded(inks[0], 0.075 * noise(rng, _CLOTH, 5, 5, 5) + 0.02 * speckle(rng, _CLOTH))
+    depth = 0.1 * (1.05 - inks[0].max())  # on a pale ground, blotches would read as dirt
+    return shaded(inks[0], depth * noise(rng, _CLOTH, 5, 5, 5) + 0.015 * speckle(rng, _CLOTH))
 
 
 def stripes(inks: np.ndarray, rng: Rng) -> np.ndarray:
