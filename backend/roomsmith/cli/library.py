@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -133,9 +134,25 @@ def list_assets(
 @click.option("--unclassified", is_flag=True, help="Draw the assets that have no category instead.")
 @options.style
 @options.device
-def sheet(paths: tuple[Path, ...], libraries: tuple[Path, ...], output: Path, **choices: Any) -> None:
-    """Draw a contact sheet of libraries, or else of the built-in assets. Each should face you."""
-    from ..blender.contact_sheet import draw_sheets
+def sheet(
+    paths: tuple[Path, ...],
+    libraries: tuple[Path, ...],
+    output: Path,
+    categories: tuple[str, ...],
+    each: int | None,
+    unclassified: bool,
+    style: str | None,
+    device: str,
+) -> None:
+    """Draw a contact sheet of libraries, or else of the built-in designs.
 
-    for path in draw_sheets((*paths, *libraries), output, **choices):
+    An asset whose front is right faces you and a little to your right.
+    """
+    from ..furniture.styles import style_name
+    from ..library.sheet import choose_tiles, write_sheets
+
+    tiles, style = choose_tiles((*paths, *libraries), categories, each, unclassified), style_name(style, 0)
+    from ..blender.contact_sheet import draw_grid
+
+    for path in write_sheets(tiles, output, partial(draw_grid, style=style, device=device)):
         click.echo(f"Wrote {path}")

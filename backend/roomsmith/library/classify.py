@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..core.categories import CATEGORIES, Size
 from .importers.found import Found
-from .vocabulary import OTHER_PHRASES, OTHER_PLACES, OTHER_THINGS, SETTINGS, WORDS
+from .vocabulary import OTHER_PHRASES, OTHER_PLACES, OTHER_THINGS, OUTDOORS, SETTINGS, UNPLACED, WORDS
 
 _UNLIKELY = 0.03  # the misfit that each step down a word's list of meanings is worth
 _FAVOURED = 0.08
@@ -17,7 +17,7 @@ _HUNG = 1.0  # metres: what starts higher up does not stand on the floor
 @dataclass(frozen=True, slots=True)
 class Clue:
     costs: dict[str, float]  # the possible categories, with how much speaks against each apart from size
-    basis: str  # for the user: where they come from
+    basis: str  # for the user: where they come from, or why there are none
     stated: bool = False  # the user or the source names the category itself, so no size overrules it
 
 
@@ -26,12 +26,12 @@ def _singular(word: str) -> str:
         return word[:-3] + "f"
     if word.endswith(("ches", "shes", "xes")):
         return word[:-2]
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us")) else word
+    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
 
 
 def _words(text: str) -> tuple[str, ...]:
     """ "SM_DiningChairs02" gives sm, dining, chair."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-zA-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", text)
+    spaced = re.sub(r"(?<=[a-zA-Z][a-z])(?=[A-Z][a-zA-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", text)
     return tuple(_singular(word) for word in re.findall(r"[^\W\d_]+", spaced.lower()))
 
 
@@ -56,30 +56,26 @@ def _meaning(text: str) -> tuple[str, ...] | None:
     return () if not OTHER_THINGS.isdisjoint(words[end : end + 1]) else _PHRASES[words[start:end]]
 
 
-def clue_for(found: Found, folders: tuple[str, ...]) -> Clue | None:
+def clue_for(found: Found, folders: tuple[str, ...]) -> Clue:
     if found.category:
         return Clue({found.category: 0.0}, "its label", stated=True)
-    places = [
-        *(("its catalogue", group) for group in found.groups),
-        *(("its folder", name) for name in folders),
-    ]
-    texts = [
-        ("its name", found.name),
-        *places[: len(found.groups)],
-        *(("its tags", tag) for tag in found.tags),
-    ]
-    texts += places[len(found.groups) :]
-    meanings = [(basis, meaning) for basis, text in texts if (meaning := _meaning(text)) is not None]
+    groups = [("its catalogue", group) for group in found.groups]
+    places = [("its folder", folder) for folder in folders]
     by_name = _meaning(found.name)
-    for basis, text in places[:1]:
+    for basis, text in (groups + places)[:1]:
         # A folder called "nightstand" settles it, but "chairs" also holds the armchair.
         name = _NAMES.get(_words(text))
         if name and not (by_name and name not in by_name and set(by_name) <= set(_meaning(text) or ())):
             return Clue({name: 0.0}, basis, stated=True)
-    # Only the name can rule an asset out: tags and folders also say where else it would go.
-    meanings = [(basis, meaning) for basis, meaning in meanings if meaning or basis == "its name"]
-    if not meanings or not meanings[0][1]:
-        return None
+    if by_name == () or (by_name is None and not UNPLACED.isdisjoint(_words(found.name))):
+        return Clue({}, "its name is that of something with no category")
+    marks = {word for text in (*found.tags, *found.groups) for word in _words(text)}
+    if marks & OUTDOORS and "indoor" not in marks:
+        return Clue({}, "it is marked as being for outdoors")
+    texts = [("its name", found.name), *groups, *(("its tags", tag) for tag in found.tags), *places]
+    meanings = [(basis, meaning) for basis, text in texts if (meaning := _meaning(text))]
+    if not meanings:
+        return Clue({}, "no word in its name, tags or folders gives a category")
     basis, names = meanings[0]
     around = {word for _, text in texts for word in _words(text)}
     favoured = {name for word in around & SETTINGS.keys() for name in SETTINGS[word]}

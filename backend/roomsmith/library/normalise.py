@@ -19,7 +19,7 @@ _NO_UNIT_COST = 0.4  # scaled to a usual size, as models that come in a unit cub
 _Z_UP_COSTS = {"usual": 0.08, "unknown": 0.02}
 _OFF_THE_GROUND_COST = 0.06  # the other axis starts at 0, and this one does not
 _SIDEWAYS_COST = 0.06
-_TOO_UNLIKE = 1.5
+_TOO_UNLIKE = 1.2
 _UNIT_NAMES = {"m": "metres", "cm": "centimetres", "mm": "millimetres", "in": "inches", "ft": "feet"}
 _WITH_BACKS = ("chair", "office_chair", "armchair", "sofa", "double_bed", "single_bed", "toilet")
 
@@ -42,19 +42,19 @@ class _Reading:
     sideways: bool = False
 
 
-def normalise(found: Found, clue: Clue | None, units: str | None = None, up: str | None = None) -> Normalised:
+def normalise(found: Found, clue: Clue, units: str | None = None, up: str | None = None) -> Normalised:
     """`units` and `up` (y or z) are the user's word on files that do not state them."""
     notes = []
     stated = found.frame == "stated"
     units, up = ("m", "y") if stated else (units, up)
-    reading = min(_readings(found, clue, units, up), key=lambda r: r.cost) if clue else None
-    if clue and reading and reading.cost > _TOO_UNLIKE and not clue.stated:
-        notes.append(f"{clue.basis} suggests {reading.category}, but its size or place does not")
+    reading = min(_readings(found, clue, units, up), key=lambda r: r.cost, default=None)
+    if reading is None:
+        notes.append(clue.basis)
+    elif reading.cost > _TOO_UNLIKE and not clue.stated:
+        notes.append(f"{reading.category} by {clue.basis}, but not by its size or place")
         reading = None
-    elif clue:
-        notes.append(f"category from {clue.basis}{' and size' if len(clue.costs) > 1 else ''}")
     else:
-        notes.append("no word in its name, tags or folders gives a category")
+        notes.append(f"category from {clue.basis}{' and size' if len(clue.costs) > 1 else ''}")
     reading = reading or _plain_reading(found, units, up)
     if reading.unit is None:
         notes.append(f"no unit gives a likely size, so it is scaled by {reading.scale:.3g}")

@@ -74,6 +74,12 @@ OTHER_THINGS = {
     "freezer", "handle", "head", "holder", "hook", "house", "knob", "paper", "rack", "rail", "remote", "rod",
     "switch", "tap", "tennis",
 }  # fmt: skip
+# Things with no category here, which their tags would pass off as one: a hood is tagged "cooker".
+UNPLACED = {
+    "candle", "cot", "crib", "dryer", "fryer", "futon", "hammock", "hood", "horse", "lantern", "mattress", "oven",
+    "projector", "room", "spotlight", "workbench",
+}  # fmt: skip
+OUTDOORS = {"outdoor", "exterior"}
 # Anywhere in a name, these say that it does not belong in the rooms that we furnish.
 OTHER_PLACES = {
     "baby", "barbecue", "beach", "camping", "changing", "children", "doll", "football", "garden", "hospital",
