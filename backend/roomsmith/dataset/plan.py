@@ -5,7 +5,7 @@ import itertools
 import json
 import math
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from ..core.room_files import iter_rooms
 from ..core.room_json import room_to_json
 from ..furniture.styles import style_name
 from ..layout.floor import Floor
+from ..layout.sampling.brief import Brief
 from .folder import Failure, Folder, Receipt, room_name
 from .settings import DEFAULT_COUNT, MAX_ROOMS, Settings, room_rng
 
@@ -80,14 +81,16 @@ class Plan:
         settings: Settings,
         rooms: Iterable[Room | InputError] | None,
         count: int | None,
-        labels: Collection[str],
+        labels: Mapping[str, str],
         device: str,
     ) -> None:
-        """`labels` are the libraries' own categories."""
+        """`labels` maps the libraries' own categories to built-in ones."""
         self.settings, self.device = settings, device
         self.rooms = list(rooms) if isinstance(rooms, Iterator) else rooms
         self.types = [known_name("room type", name, ROOM_TYPES) for name in settings.types]
-        self.wishes = _wishes(settings, [*CATEGORIES, *labels])
+        self.wishes = Wishes(settings.wanted, settings.unwanted, settings.fullness, settings.style)
+        Brief.of(self.wishes, labels)  # these two refuse wrong names before a model is loaded
+        style_name(settings.style, 0)
         self.own = set(labels)
         self.origins: list[str] = []  # of each given room
         self.needs_model = rooms is None
@@ -191,19 +194,6 @@ class Plan:
 
     def _located(self, error: object) -> str:
         return f"{self.rooms.path}: {error}" if isinstance(self.rooms, RoomFile) else str(error)
-
-
-def _wishes(settings: Settings, known: list[str]) -> Wishes:
-    def spelt(name: str) -> str:
-        return name if name in known else known_name("category", name, known)
-
-    wanted = {spelt(name): count for name, count in settings.wanted.items()}
-    unwanted = tuple(map(spelt, settings.unwanted))
-    for name in unwanted:
-        if name in wanted:
-            raise InputError(f"{name} is both wanted and unwanted. Drop it from --with or from --without.")
-    style_name(settings.style, 0)
-    return Wishes(wanted, unwanted, settings.fullness, settings.style)
 
 
 def _fault(room: Room | InputError) -> InputError | None:
