@@ -30,7 +30,7 @@ def test_every_asset_fills_its_box_at_any_size_in_range(category, sizes_of):
         for size in sizes_of(asset):
             model = build_model(asset, size, f"{STYLES[number % len(STYLES)]}/{number}")
             assert_sound(model, size)
-            assert len(model.triangles) < 30_000
+            assert len(model.triangles) < 35_000
 
 
 @pytest.mark.parametrize("size", [(0.001, 0.001, 0.001), (40, 0.01, 3), (0.05, 12, 0.4)])

@@ -32,7 +32,7 @@ _TILE_SIZES: dict[Pattern, tuple[float, float]] = {  # metres along u and v
     textiles.stripes: (0.32, 0.32),
     textiles.plaid: (0.36, 0.36),
     textiles.geometric: (0.5, 0.5),
-    textiles.floral: (0.5, 0.5),
+    textiles.floral: (0.42, 0.42),
     textiles.patchwork: (0.7, 0.7),
     textiles.persian: _WHOLE,
     textiles.berber: _WHOLE,

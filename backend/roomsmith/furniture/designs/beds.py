@@ -1,12 +1,14 @@
 """Beds, made up with a duvet. The head of the mattress stays clear for pillows."""
 
+from functools import partial
+
 from ...core.assets import Shape, Surface
 from ..curves import SIDES, around, bays, filleted, spaced
 from ..design import Design, Draft
 from ..model import Material
 from ..parts.cloth import drape, tufting
 from ..parts.fronts import Cell, frame, panel
-from ..parts.legs import block_feet, hidden_feet, peg_feet, square_leg
+from ..parts.legs import block_feet, hidden_feet, square_leg, tapered_leg
 
 _HEAD = 0.1  # the depth that a headboard may take
 _PILLOWS = 0.52
@@ -25,22 +27,22 @@ def _make_up(k: Draft, head: float, footboard: float = 0) -> None:
     """Mattress, duvet, turned-down sheet and perhaps a throw, between boards of these thicknesses."""
     x, y, h = k.extent
     palette, top = k.palette, _mattress_top(h)
-    foot = footboard - y + (0.07 if footboard else 0.095)
+    foot = footboard - y + (0.07 if footboard else 0.088)
     k.soft(palette.sheets, (0.055 - x, x - 0.055), (foot - 0.04, y - head), (top - 0.22, top), 0.04)
-    xs, edge = (0.095 - x, x - 0.095), y - _HEAD - _PILLOWS - 0.1
+    xs, edge = (0.1 - x, x - 0.1), y - _HEAD - _PILLOWS - 0.11
     drop = k.decor.between(0.22, top - 0.14)
 
-    def layer(
-        material: Material, ys: tuple[float, float], drops: tuple[float, float, float], lift: float
-    ) -> None:
-        drape(k, material, xs, ys, top + 0.035, drops, 0.055, 0.026, 0.028, lift)
-
-    layer(palette.bedding, (foot, edge), (drop, 0.09 if footboard else drop, 0.08), 0)
-    turned_down = palette.sheets if k.decor.chance(0.7) else palette.bedding
-    layer(turned_down, (edge - k.decor.between(0.16, 0.32), edge), (drop - 0.02, 0.055, 0.085), 0.014)
+    duvet = partial(drape, k, xs=xs, top=top + 0.04, bend=0.06, folds=0.028, rumple=0.032)
+    duvet(palette.bedding, ys=(foot, edge), drops=(drop, 0.1 if footboard else drop, 0.09))
+    if k.decor.chance(0.85):
+        lining, ys = (
+            k.decor.pick(palette.sheets, palette.sheets, palette.bedding),
+            (edge - k.decor.between(0.14, 0.3), edge),
+        )
+        duvet(lining, ys=ys, drops=(drop - 0.02, 0.06, 0.095), lift=0.012, askew=k.decor.between(-0.07, 0.07))
     if k.decor.chance(0.6):
-        throw = k.decor.pick(*palette.cushions[:3])
-        layer(throw, (foot + 0.14, foot + k.decor.between(0.45, 0.7)), (drop + 0.04, 0.045, 0.045), 0.012)
+        throw, ys = k.decor.pick(*palette.cushions[:3]), (foot + 0.2, foot + k.decor.between(0.5, 0.75))
+        duvet(throw, ys=ys, drops=(drop + 0.04, 0.05, 0.05), lift=0.012, askew=k.decor.between(-0.09, 0.09))
 
 
 def _side_rails(k: Draft, material: Material, depth: float, foot: float) -> None:
@@ -99,7 +101,8 @@ def spindled(k: Draft) -> None:
         else:
             k.rod(wood, (place, y - 0.024, 0.36), (place, y - 0.024, h - 0.05), 0.011, 0.008)
     _side_rails(k, wood, 0.11, 0.05)
-    peg_feet(k, wood, (0.07 - x, x - 0.07), (0.07 - y, y - 0.1), _mattress_top(h) - 0.26)
+    for side in SIDES:
+        tapered_leg(k, wood, (side * (x - 0.082), 0.082 - y, _mattress_top(h) - 0.26), 0.03)
     _make_up(k, 0.045)
 
 

@@ -11,7 +11,7 @@ from ...core.assets import Shape, Solid, Surface
 from ..curves import QUARTER, SIDES, Span, arc, around, bays, length, middle, shrunk
 from ..design import Design, Draft
 from ..model import Material
-from ..parts.cloth import tufting
+from ..parts.cloth import slumped, tufting, welt
 from ..parts.legs import Base, block_feet, bun_feet, hidden_feet, peg_feet, splayed_legs, steel_feet
 
 _SEAT = 0.45
@@ -34,7 +34,10 @@ class Build:
 
 
 def _box_arm(k: Draft, cover: Material, xs: Span, ys: Span, lift: float) -> None:
-    k.soft(cover, xs, ys, (lift, min(0.62, k.extent[2] - 0.12)), 0.03, (0.006, 0, 0.004), 0.003)
+    top = min(0.62, k.extent[2] - 0.12)
+    k.soft(cover, xs, ys, (lift, top), 0.025, (0.006, 0, 0.004), 0.002)
+    with k.at(y=min(ys), tilt=QUARTER):
+        welt(k, cover, shrunk(xs, 0.013), (lift + 0.012, top - 0.012), -0.008, 0.025)
 
 
 def _plump_arm(k: Draft, cover: Material, xs: Span, ys: Span, lift: float) -> None:
@@ -78,18 +81,18 @@ def _wooden_arm(k: Draft, cover: Material, xs: Span, ys: Span, lift: float) -> N
         k.rod(wood, (x, middle(place), lift + 0.05), (x, middle(place), 0.57), 0.008)
 
 
-def _back_cushion(k: Draft, cover: Material, xs: Span, foot: float, thickness: float, plump: float) -> None:
+def _back_cushion(k: Draft, cover: Material, xs: Span, foot: float, thickness: float) -> None:
     """Leans back from y = foot on the seat, and reaches the top of the box."""
-    radius, low = min(0.06, thickness / 2.2), _SEAT - 0.03
-    tall = (k.extent[2] - low - radius + 1.3 * radius * math.sin(_LEAN)) / math.cos(_LEAN) + radius
+    low = _SEAT - 0.03
+    tall = (k.extent[2] - low + 0.4 * thickness * math.sin(_LEAN)) / math.cos(_LEAN)
     with k.at(0, foot, low, tilt=-_LEAN):
-        k.soft(cover, xs, (0, thickness), (0, tall), radius, (0.004, plump, 0.004), 0.2 * plump)
+        slumped(k, cover, shrunk(xs, 0.003), thickness, tall)
 
 
 def _loose_back(k: Draft, cover: Material, xs: Span, y: float, lift: float) -> None:
     k.soft(cover, xs, (y - 0.13, y), (lift, k.extent[2] - 0.09), 0.035)
     for place in bays(xs, 0.72):
-        _back_cushion(k, cover, place, y - _BACK, 0.2, 0.045)
+        _back_cushion(k, cover, place, y - _BACK, 0.21)
 
 
 def _fluted_back(k: Draft, cover: Material, xs: Span, y: float, lift: float) -> None:
@@ -109,14 +112,17 @@ def _railed_back(k: Draft, cover: Material, xs: Span, y: float, lift: float) -> 
     top = k.extent[2] - 0.1
     for z in (lift + 0.03, top):
         k.box(k.palette.wood, shrunk(xs, -0.02), (y - 0.035, y), around(z, 0.06), 0.006)
+    for side in shrunk(xs, -0.012):
+        k.bar(k.palette.wood, (side, y - 0.018, lift), (side, y - 0.018, top), 0.015)
     for place in bays(xs, 0.13):
         k.rod(k.palette.wood, (middle(place), y - 0.018, lift), (middle(place), y - 0.018, top), 0.009)
     for place in bays(xs, 0.72):
-        _back_cushion(k, cover, place, y - _BACK + 0.04, 0.18, 0.03)
+        _back_cushion(k, cover, place, y - _BACK + 0.04, 0.18)
 
 
 def _seat_cushion(k: Draft, cover: Material, xs: Span, ys: Span) -> None:
-    k.soft(cover, xs, ys, (_DECK - 0.012, _SEAT), 0.045, (0.003, 0.008, 0.018), 0.006)
+    k.soft(cover, xs, ys, (_DECK - 0.012, _SEAT), 0.035, (0.003, 0.008, 0.018), 0.004)
+    welt(k, cover, shrunk(xs, 0.013), shrunk(ys, 0.016), _SEAT - 0.027, 0.04)
 
 
 def _deck(k: Draft, build: Build, cover: Material, xs: Span, ys: Span) -> None:
@@ -127,7 +133,7 @@ def _deck(k: Draft, build: Build, cover: Material, xs: Span, ys: Span) -> None:
 
 
 def _seat_surface(x0: float, y0: float, x1: float, y: float) -> Surface:
-    return Surface(x0 + 0.02, y0 + 0.07, x1 - 0.02, y - _BACK - 0.01, _SEAT - 0.006)
+    return Surface(x0 + 0.02, y0 + 0.07, x1 - 0.02, y - _BACK - 0.01, _SEAT - 0.008)
 
 
 def _straight(build: Build, k: Draft) -> None:

@@ -69,18 +69,18 @@ def cushion(flange: float, k: Draft) -> None:
             pillow(k, k.decor.pick(palette.sheets, palette.sheets, palette.bedding), x, y, h, flange)
     else:
         with k.at(z=h / 2, tilt=QUARTER - min(0.3, y / h)):
-            pillow(k, k.decor.pick(*palette.cushions), x, h / 2, 1.6 * y, flange)
+            pillow(k, k.decor.pick(*palette.cushions), x, h / 2, 1.9 * y, flange)
 
 
 def pole_curtains(tied: bool, k: Draft) -> None:
     x, y, h = k.extent
-    metal, pole, width = k.palette.metal, h - 0.022, min(0.36 * x + 0.04, 0.6)
+    metal, pole, width = k.palette.metal, h - 0.022, min(0.38 * x + 0.05, 0.7)
     k.rod(metal, (0.02 - x, 0, pole), (x - 0.02, 0, pole), 0.011)
     for side in SIDES:
         k.ball(metal, (side * (x - 0.022), 0, pole), 0.022)
         k.rod(metal, (side * (x - 0.07), 0, pole), (side * (x - 0.07), y, pole), 0.007)
         xs = (side * (x - 0.04), side * (x - 0.04 - width * (1.25 if tied else 1)))
-        hanging(k, k.palette.curtain, xs, (-y, y), (0, h - (0.04 if tied else 0.002)), 0.085, 0.62 * tied)
+        hanging(k, k.palette.curtain, xs, (-y, y), (0, h - (0.04 if tied else 0.002)), 0.075, 0.62 * tied)
         if tied:
             with k.at(xs[0] + 0.19 * (xs[1] - xs[0])):
                 k.band(k.palette.curtain, arc(0.26 * width, y - 0.003, 0.38 * h, steps=16), 0.004, 0.05)

@@ -70,14 +70,22 @@ def _blossoms(picture: np.ndarray, ink: np.ndarray, rng: Rng, count: int, petals
     ]
     u, v = u % 1 - 0.35 - 0.3 * shift_u, v % 1 - 0.35 - 0.3 * shift_v
     lobes = np.abs(np.cos(petals * np.arctan2(v, u) / 2 + 6 * turn))
-    outline = (0.2 + 0.15 * size) * (lobes**6 if petals == 2 else 0.6 + 0.4 * lobes)
+    outline = (0.2 + 0.15 * size) * (lobes**4 if petals == 2 else 0.6 + 0.4 * lobes)
     radius = np.hypot(u, v)
-    return mix(picture, ink, 40 * (outline - radius) * (radius > 0.05))
+    petals_in_rings = 0.7 + 0.3 * zigzag(radius * 9 + lobes / 2)
+    return mix(picture, ink, np.minimum(30 * (outline - radius), petals_in_rings))
 
 
 def floral(inks: np.ndarray, rng: Rng) -> np.ndarray:
-    picture = filled(inks[0], _PRINT)
-    for ink, count, petals in (((inks[0] + inks[-1]) / 2, 7, 2), (inks[-1], 5, 2), (inks[1], 4, 5)):
+    picture, soft = filled(inks[0], _PRINT), (inks[0] + inks[-1]) / 2
+    for ink, count, petals in (
+        (soft, 9, 2),
+        (soft, 6, 2),
+        (inks[-1], 7, 2),
+        (inks[-1], 5, 2),
+        ((inks[0] + inks[1]) / 2, 9, 6),
+        (inks[1], 5, 7),
+    ):
         picture = _blossoms(picture, ink, rng, count, petals)
     return _woven(picture, rng, 0.02)
 
