@@ -39,11 +39,11 @@ class Mount:
 
 
 MOUNTS = {
-    "person": Mount(heights=(1.15, 1.75), pitches=(-38, 12), fields=(58, 92), roll=1.2),
+    "person": Mount(heights=(1.15, 1.75), pitches=(-30, 8), fields=(58, 92), roll=1.2),
     "robot": Mount(heights=(0.31, 0.6), pitches=(-6, 18), fields=(65, 95), roll=0.3),
     "ceiling": Mount(heights=(-0.45, -0.31), pitches=(-55, -22), fields=(78, 104), roll=0.8),
 }
-CLOSE_UP = replace(MOUNTS["person"], heights=(0.85, 1.7), pitches=(-52, 40), fields=(48, 72))
+CLOSE_UP = replace(MOUNTS["person"], heights=(0.85, 1.7), pitches=(-42, 30), fields=(48, 72))
 MIX = {"person": 0.84, "robot": 0.08, "ceiling": 0.08}
 DEFAULT_RIG = Rig()
 
@@ -137,7 +137,7 @@ class _Scout:
         # The target lands anywhere in the middle of the picture, or a network would learn to look there.
         heading = math.atan2(y, x) + math.atan(width / 2 / fx) * rng.uniform(-0.55, 0.55)
         rise = math.atan2(z, math.hypot(x, y))
-        rise = rise if close else 0.6 * rise - 0.08
+        rise = 0.85 * rise if close else 0.5 * rise - 0.07
         pitch = np.clip(
             rise + math.atan(height / 2 / fy) * rng.uniform(-0.3, 0.3), *np.radians(mount.pitches)
         )
@@ -178,5 +178,7 @@ class _Scout:
         worth = (np.sqrt(np.minimum(shares, 0.12)) / (1 + self.seen)).sum()
         if target is not None:
             worth += 6 * math.sqrt(min(shares[target], 0.1))
+        else:  # an overview looks across the room
+            worth *= np.minimum(distances, 4).mean()
         blocked = np.mean(distances < NEAR) + max(shares.max() - 0.4, 0)
         return (min(int(shown.sum()), ENOUGH), float(worth * math.exp(-3 * blocked))), view, shown

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,17 @@ from .built import BuiltRoom
 from .devices import use_device
 from .exr import read_channels
 from .frames import RenderSettings, View
-from .optics import place_camera, size_picture
+from .optics import place_camera, size_picture, units_per_metre
 from .quiet import quiet
 
 ALPHA_THRESHOLD = 0.02  # a sheer curtain is solid in the labels, and the cut-away part of a leaf is not
+GLOW_REACH = 0.6  # metres: nearer surfaces shade one another from the even glow
 MANY_LIGHTS = 8  # from which it pays to choose among them with care
 PASSES = {
     "light": ("Combined", "RGB"),
     "depth": ("Depth", "Z"),
     "index": ("Object Index", "X"),
     "normal": ("Normal", "XYZ"),
-    "albedo": ("Denoising Albedo", "RGB"),
-    "facing": ("Denoising Normal", "XYZ"),
 }
 RENAMED = {"IndexOB": "Object Index"}  # in Blender 5.0
 
@@ -43,15 +43,22 @@ def assign(owner: Any, **values: object) -> None:
             setattr(owner, name, value)
 
 
+@dataclass(frozen=True, slots=True)
 class Stage:
-    def __init__(self, scene: bpy.types.Scene, layer: bpy.types.ViewLayer, matrix: np.ndarray) -> None:
-        self.scene, self.layer, self.matrix = scene, layer, matrix
+    scene: bpy.types.Scene
+    layer: bpy.types.ViewLayer
+    matrix: np.ndarray
+    glow: bpy.types.World | None  # ours, if the scene had no world
+
+    def set_glow(self, color: np.ndarray) -> None:
+        """The light that Cycles' Fast GI gives a path where it cuts it short."""
+        if self.glow:
+            self.glow.node_tree.nodes["Glow"].inputs["Color"].default_value = (*color, 1.0)
 
     def shoot(self, view: View, *names: str, **cycles: object) -> list[np.ndarray]:
         """The named PASSES of one render with these Cycles settings, each as (H, W, channels)."""
         assign(self.scene.cycles, **cycles)
         assign(self.layer, use_pass_normal="normal" in names)
-        assign(self.layer.cycles, denoising_store_passes="albedo" in names)
         place_camera(self.scene.camera, view, self.matrix)
         size_picture(self.scene, view)
         with quiet():
@@ -72,23 +79,38 @@ def stage_of(built: BuiltRoom, settings: RenderSettings) -> Iterator[Stage]:
     scene = built.scene.copy()
     lens = bpy.data.cameras.new("Roomsmith")
     camera = bpy.data.objects.new("Roomsmith", lens)
+    glow = None if scene.world else _glow_world(units_per_metre(built.matrix))
     had_result = any(image.type == "RENDER_RESULT" for image in bpy.data.images)
     try:
         scene.animation_data_clear()
         scene.timeline_markers.clear()  # they may switch cameras
         scene.collection.objects.link(camera)
-        scene.camera = camera
+        scene.camera, scene.world = camera, scene.world or glow
         layer = scene.view_layers[layer_name]
         for other in [other for other in scene.view_layers if other != layer]:
             scene.view_layers.remove(other)
         with tempfile.TemporaryDirectory(prefix="roomsmith-") as folder:
             _set_output(scene, layer, Path(folder) / "passes.exr")
             _set_cycles(scene, settings)
-            yield Stage(scene, layer, built.matrix)
+            yield Stage(scene, layer, built.matrix, glow)
     finally:
         bpy.data.scenes.remove(scene)
         results = [image for image in bpy.data.images if image.type == "RENDER_RESULT" and not had_result]
-        bpy.data.batch_remove([camera, lens, *results])
+        bpy.data.batch_remove([camera, lens, *results, *([glow] if glow else [])])
+
+
+def _glow_world(scale: float) -> bpy.types.World:
+    world = bpy.data.worlds.new("Roomsmith")
+    if world.node_tree is None:  # from Blender 5.0 it always has one
+        world.use_nodes = True
+    nodes = world.node_tree.nodes
+    nodes.clear()
+    background = nodes.new("ShaderNodeBackground")
+    background.name = "Glow"
+    world.node_tree.links.new(background.outputs[0], nodes.new("ShaderNodeOutputWorld").inputs["Surface"])
+    world.cycles.sampling_method = "NONE"
+    world.light_settings.distance = GLOW_REACH * scale
+    return world
 
 
 def _set_output(scene: bpy.types.Scene, layer: bpy.types.ViewLayer, path: Path) -> None:
@@ -110,6 +132,7 @@ def _set_output(scene: bpy.types.Scene, layer: bpy.types.ViewLayer, path: Path) 
     image = scene.render.image_settings
     if hasattr(image, "media_type"):  # from Blender 5.0
         image.media_type = "MULTI_LAYER_IMAGE"
+        image.use_exr_interleave = True  # one part, as before: several cannot have oblong pixels
     assign(image, file_format="OPEN_EXR_MULTILAYER", color_depth="32", exr_codec="NONE")
     assign(image, color_management="FOLLOW_SCENE")
     assign(layer, use=True, use_pass_combined=True, use_pass_z=True, use_pass_object_index=True)
@@ -135,7 +158,7 @@ def _set_cycles(scene: bpy.types.Scene, settings: RenderSettings) -> None:
         filter_width=1.5,
         caustics_reflective=False,
         caustics_refractive=False,
-        use_fast_gi=False,
+        fast_gi_method="REPLACE",
         max_bounces=12,
         glossy_bounces=3,
         transmission_bounces=8,

@@ -3,15 +3,15 @@
 import numpy as np
 
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
-MIDTONE = 0.26  # where the picture's typical brightness is put
+MIDTONE = 0.29  # where the picture's typical brightness is put
 HIGHLIGHT = 1.1  # nine tenths of the picture stay below this
 KNEE = 0.5  # brighter tones are compressed, and never clip
 WHITE_BALANCE = 0.4  # how much of the highlights' colour cast is taken out
 
 
-def exposure(light: np.ndarray) -> np.ndarray:
-    """The gain for each colour of a (H, W, 3) linear picture."""
-    colors = light[::4, ::4].reshape(-1, 3)
+def exposure(light: np.ndarray, step: int = 4) -> np.ndarray:
+    """The gain for each colour of a (H, W, 3) linear picture, metered at every `step`th pixel."""
+    colors = light[::step, ::step].reshape(-1, 3)
     brightness = colors @ LUMA
     seen = brightness > 1e-5  # the void around an open scene has no say
     if not seen.any():
@@ -30,7 +30,7 @@ def _curve() -> np.ndarray:
     light = np.linspace(0, 4, 4096) ** 2
     over = np.maximum(light - KNEE, 0)
     tone = np.minimum(light, KNEE) + (1 - KNEE) * over / (over + 1 - KNEE)
-    tone *= (tone + 0.004) / (tone + 0.012)  # a toe, for deep shadows
+    tone *= (tone + 0.01) / (tone + 0.025) * 1.025 / 1.01  # a toe, for deep shadows
     encoded = np.where(tone < 0.0031308, 12.92 * tone, 1.055 * tone ** (1 / 2.4) - 0.055)
     return np.round(255 * encoded).astype(np.uint8)
 

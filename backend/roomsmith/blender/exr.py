@@ -1,35 +1,22 @@
-"""Reading the passes of a render. Not every Blender has an EXR library, but its own plain files are simple."""
+"""Reading the passes of a render. Not every Blender has an EXR library, but its plain files are simple."""
 
 import struct
 from pathlib import Path
 
 import numpy as np
 
-MULTIPART = 0x1000
-
 
 def read_channels(path: Path) -> dict[str, np.ndarray]:
-    """Each channel of an uncompressed 32-bit scanline file by name, as (H, W) with rows from the top."""
+    """Each channel of an uncompressed, one-part, 32-bit file by name, as (H, W) with rows from the top."""
     data = path.read_bytes()
-    multipart = bool(struct.unpack_from("<i", data, 4)[0] & MULTIPART)  # from Blender 5.0, a part a pass
     header, at = _header(data, 8)
-    headers = [header]
-    while multipart and header:
-        header, at = _header(data, at)
-        headers += [header] if header else []
-
-    channels: dict[str, np.ndarray] = {}
-    lead = 12 if multipart else 8  # before a row's pixels: its part, its number and its length
-    for header in headers:
-        left, top, right, bottom = struct.unpack("<4i", header["dataWindow"])
-        width, height = right - left + 1, bottom - top + 1
-        names = _channel_names(header["channels"])
-        starts = struct.unpack_from(f"<{height}Q", data, at)
-        at += 8 * height
-        rows = [np.frombuffer(data, "<f4", len(names) * width, start + lead) for start in starts]
-        planes = np.stack(rows).reshape(height, len(names), width).transpose(1, 0, 2)
-        channels.update(zip(names, planes, strict=True))
-    return channels
+    left, top, right, bottom = struct.unpack("<4i", header["dataWindow"])
+    names = _channel_names(header["channels"])
+    shape = (len(names), right - left + 1)
+    row = np.dtype([("number", "<i4"), ("length", "<i4"), ("values", "<f4", shape)])
+    (first,) = struct.unpack_from("<Q", data, at)
+    values = np.frombuffer(data, row, bottom - top + 1, first)["values"]  # (H, channels, W)
+    return dict(zip(names, values.transpose(1, 0, 2), strict=True))
 
 
 def _text(data: bytes, at: int) -> tuple[str, int]:

@@ -12,7 +12,7 @@ from .partitions import Partition
 
 WIDTH, HEIGHT = 1536, 768
 VARIANTS = 4
-BRIGHTNESS = {"day": 2.6, "night": 0.5}
+BRIGHTNESS = {"day": 2.0, "night": 0.5}
 
 
 def outside_mesh(partitions: list[Partition], time: str, variant: int) -> bpy.types.Mesh | None:
@@ -78,10 +78,10 @@ def panorama(key: str) -> np.ndarray:
         _paint_house(canvas, rng, tint, night)
 
     leaves, crowns = _noise(rng, (96, 192), 3), _noise(rng, (12, 24), 3)
-    for color, height in (((0.42, 0.52, 0.38), -1), ((0.34, 0.46, 0.24), -9)):
+    for color, height in (((0.4, 0.46, 0.39), -1), ((0.31, 0.37, 0.25), -9)):
         crowns = np.roll(crowns, WIDTH // 3, axis=1)
         covered = degrees < height + 7 * crowns + 1.2 * leaves
-        canvas[covered] = (1 + 0.2 * leaves[covered] - 0.08 * crowns[covered])[:, None] * (color * tint)
+        canvas[covered] = (1 + 0.24 * leaves[covered] - 0.08 * crowns[covered])[:, None] * (color * tint)
     return (np.clip(canvas, 0, 1) * 255).astype(np.uint8)
 
 

@@ -25,6 +25,7 @@ class Gap:
     zs: tuple[float, float]
     space: float  # free depth behind the wall's face
     shared: bool  # it leads into a neighbouring room
+    fitted: bool  # the scene has its door or window already
 
     @property
     def width(self) -> float:
@@ -90,9 +91,8 @@ def _gaps(wall: Wall, ceiling: float, edges: np.ndarray, others: np.ndarray) -> 
             if min(end - start, top - sill) > NARROWEST_GAP:
                 a, b = np.array([wall.point(start), wall.point(end)])
                 shared = plan.space_behind(a, b, others) < 4 * THICKNESS
-                gaps.append(
-                    Gap(span.opening.kind, (start, end), (sill, top), plan.space_behind(a, b, edges), shared)
-                )
+                space, fitted = plan.space_behind(a, b, edges), bool(span.opening.extra.get("fitted"))
+                gaps.append(Gap(span.opening.kind, (start, end), (sill, top), space, shared, fitted))
     return tuple(gaps)
 
 

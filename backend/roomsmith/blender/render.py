@@ -1,17 +1,36 @@
 """Rendering views of a built room, with their exact labels."""
 
 from contextlib import ExitStack
+from dataclasses import dataclass
 
 import numpy as np
 
 from . import labels
 from .built import BuiltRoom
 from .cycles import can_denoise, stage_of
-from .develop import develop, exposure
+from .develop import LUMA, develop, exposure
 from .frames import Frame, RenderSettings, View
 from .optics import FARTHEST, units_per_metre
 
-SAMPLES = {"draft": 2, "standard": 8, "high": 64}
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    samples: int
+    # Surfaces on a path whose light is traced. What lies beyond is taken as an even glow, which
+    # a thumbnail of the view measures. None traces all.
+    traced: int | None
+    prefilter: str  # how the denoiser treats its guides
+
+
+EFFORTS = {
+    "draft": Effort(samples=2, traced=1, prefilter="FAST"),
+    "standard": Effort(samples=12, traced=None, prefilter="FAST"),
+    "high": Effort(samples=96, traced=None, prefilter="ACCURATE"),
+}
+BOUNCES = 6
+UNDENOISED = 8  # times the samples, where Blender has no denoiser
+THUMBNAIL = (32, 24)
+THUMBNAIL_SAMPLES = 8
 DEFAULT_SETTINGS = RenderSettings()
 
 
@@ -19,12 +38,12 @@ class Renderer:
     """A context in which views of one room are rendered. The scene is left as it was found."""
 
     def __init__(self, built: BuiltRoom, settings: RenderSettings = DEFAULT_SETTINGS) -> None:
-        self.built, self.settings = built, settings
+        self.built, self.settings, self.effort = built, settings, EFFORTS[settings.quality]
 
     def __enter__(self) -> "Renderer":
         with ExitStack() as stack:
-            self.stage = stack.enter_context(stage_of(self.built, self.settings))
-            self._families = stack.enter_context(labels.indexed(self.built, self.stage.scene))
+            self._stage = stack.enter_context(stage_of(self.built, self.settings))
+            self._families = stack.enter_context(labels.indexed(self.built, self._stage.scene))
             self._undo = stack.pop_all()
         return self
 
@@ -32,19 +51,71 @@ class Renderer:
         self._undo.close()
 
     def render(self, view: View) -> Frame:
-        light, depth, index = self.stage.shoot(
-            view,
-            "light",
-            "depth",
-            "index",
-            samples=SAMPLES[self.settings.quality],
-            diffuse_bounces=3,
-            use_denoising=can_denoise(),
-            denoising_prefilter="FAST",
-            denoising_quality="BALANCED",
-            sample_clamp_indirect=4,
-        )
+        light, depth, index = self.trace(view)
         instances, shell = labels.split(index[..., 0])
         depth = depth[..., 0] / np.float32(units_per_metre(self.built.matrix))
         depth[depth >= FARTHEST] = 0
-        return Frame(view, develop(light, exposure(light)), instances, shell, depth)
+        return Frame(
+            view,
+            develop(light, exposure(light)),
+            instances,
+            shell,
+            depth,
+            normals=self._normals(view, depth) if self.settings.normals else None,
+            amodal=self._amodal(view, instances) if self.settings.amodal else None,
+        )
+
+    def trace(self, view: View) -> list[np.ndarray]:
+        """Linear light, depth and index, all from one render."""
+        effort, stage = self.effort, self._stage
+        # The glow takes the place of the world, so a scene that has one is traced in full.
+        traced = effort.traced if stage.glow else None
+        full = {"diffuse_bounces": BOUNCES, "use_fast_gi": False, "use_denoising": False}
+        cut = {"use_fast_gi": True, "ao_bounces_render": traced} if traced else {}
+        thumbnail = view.resized(THUMBNAIL)
+        stage.set_glow(np.zeros(3))
+        (whole,) = stage.shoot(thumbnail, "light", samples=THUMBNAIL_SAMPLES, sample_clamp_indirect=0, **full)
+        if traced:
+            (dark,) = stage.shoot(thumbnail, "light", **cut)
+            stage.set_glow(np.ones(3))
+            (glowing,) = stage.shoot(thumbnail, "light")
+            # Light near windows and lamps would outweigh the rest of the picture.
+            weight = 1 / (glowing @ LUMA + np.median(whole @ LUMA) + 1e-4)[..., None]
+            missing, unit = ((weight * (light - dark)).sum(axis=(0, 1)) for light in (whole, glowing))
+            stage.set_glow(np.maximum(missing, 0) / np.maximum(unit, 1e-6))
+
+        denoiser = {"denoising_prefilter": effort.prefilter, "denoising_quality": "HIGH"}
+        return stage.shoot(
+            view,
+            *("light", "depth", "index"),
+            samples=effort.samples * (1 if can_denoise() else UNDENOISED),
+            sample_clamp_indirect=8 / exposure(whole, step=1).mean(),  # against fireflies
+            use_denoising=can_denoise(),
+            **(denoiser if can_denoise() else {}),
+        )
+
+    def _glance(self, view: View, name: str) -> np.ndarray:
+        """A pass from one ray through each pixel's centre."""
+        return self._stage.shoot(view, name, samples=1, diffuse_bounces=0, use_denoising=False)[0]
+
+    def _normals(self, view: View, depth: np.ndarray) -> np.ndarray:
+        """The picture's own normal pass would be blended across edges."""
+        turn = self.built.matrix[:3, :3] @ view.world_to_camera[:3, :3].T
+        normals = self._glance(view, "normal") @ turn
+        lengths = np.linalg.norm(normals, axis=-1, keepdims=True)
+        return (normals / np.maximum(lengths, 1e-12) * (depth > 0)[..., None]).astype(np.float32)
+
+    def _amodal(self, view: View, instances: np.ndarray) -> dict[int, np.ndarray]:
+        masks = {}
+        with ExitStack() as hidden:
+            shown = {thing for thing in self._stage.scene.objects if thing.visible_camera}
+            for thing in shown:
+                hidden.enter_context(labels.overridden(thing, visible_camera=False))
+            for number in np.unique(instances[instances > 0]).tolist():
+                with ExitStack() as alone:
+                    for part in shown.intersection(self._families[number - 1]):
+                        alone.enter_context(labels.overridden(part, visible_camera=True))
+                    masks[number - 1] = (self._glance(view, "index")[..., 0] == number) | (
+                        instances == number
+                    )
+        return masks

@@ -146,7 +146,7 @@ class _Mason:
         if gap.zs[1] > self.room.ceiling - 1e-4 or hall:
             self._level("ceiling", self.palette.ceiling, corners, QUAD, self.room.ceiling)
 
-        if gap.kind != "passage":
+        if gap.kind != "passage" and not gap.fitted:
             kit = self._kit(gap.kind)
             with kit.at(wall.x, wall.y, yaw=wall.yaw):
                 (self.joiner.door if gap.kind == "door" else self.joiner.window)(kit, wall, gap)
