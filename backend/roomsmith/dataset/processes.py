@@ -25,7 +25,8 @@ from .settings import Machine, Settings
 from .worker import MARK
 
 ROOMS_PER_PROCESS = 100  # whatever Blender leaks is given back this often
-_START_SECONDS = 600  # also covers the first frame's compilation of GPU kernels
+_START_SECONDS = 120
+_COLD_SECONDS = 900  # for a start from a slow network disk, or to compile GPU kernels
 _SLOWEST_PIXEL = {"draft": 2e-4, "standard": 6e-4, "high": 4e-3}  # seconds: far beyond any real machine
 _PATIENCE = 20  # a frame may take this many times as long as the slowest so far,
 _LEAST_SECONDS = 60  # and never has less than this
@@ -68,7 +69,7 @@ class Worker:
         self._closed = False
         self._slowest = 0.0
 
-    def start(self) -> Greeting:
+    def start(self, seconds: float = _COLD_SECONDS) -> Greeting:
         """Starts the process, unless a healthy one is waiting."""
         if self._process and self._process.poll() is None and self._rooms < ROOMS_PER_PROCESS:
             return self._greeting
@@ -78,13 +79,15 @@ class Worker:
             libraries = [str(path.resolve()) for path in self._libraries]
             device = self._machine.device
             self._send(scratch=str(self._scratch), device=device, index=self._index, libraries=libraries)
-            self._greeting: Greeting = Greeting(**self._receive(_START_SECONDS))
+            self._greeting: Greeting = Greeting(**self._receive(seconds))
         except RoomRefused as error:  # no room was involved: the device or a library is at fault
             raise InputError(str(error)) from None
         return self._greeting
 
     def render(self, job: Job, threads: int, attempt: int) -> Iterator[Result]:
-        self.start()
+        # A room may simply be harder than those before it, so each new attempt waits longer.
+        patience = 4**attempt
+        self.start(_START_SECONDS * patience)
         settings = job.settings
         keys = ("seed", "views", "size", "camera", "intrinsics", "time", "quality", "normals", "amodal")
         request = {key: getattr(settings, key) for key in keys}
@@ -92,7 +95,7 @@ class Worker:
         encoding = 0.0
         while True:
             asked = time.perf_counter()
-            message = self._receive(self._time_limit(settings, attempt))
+            message = self._receive(self._machine.timeout or self._time_limit(settings) * patience)
             answered = time.perf_counter()
             self._slowest = max(self._slowest, answered - asked)
             if "seconds" in message:
@@ -113,25 +116,24 @@ class Worker:
         self._closed = True
         self._stop()
 
-    def _time_limit(self, settings: Settings, attempt: int) -> float:
-        if self._machine.timeout:
-            return self._machine.timeout
-        generous = _START_SECONDS + math.prod(settings.size) * _SLOWEST_PIXEL[settings.quality]
-        if not self._slowest:
-            return generous
-        # A room may simply be harder than those before it, so each new attempt waits longer.
-        return max(_LEAST_SECONDS, _PATIENCE * self._slowest) * 4**attempt
+    def _time_limit(self, settings: Settings) -> float:
+        if self._slowest:
+            return max(_LEAST_SECONDS, _PATIENCE * self._slowest)
+        warm_up = _START_SECONDS if self._greeting.device == "cpu" else _COLD_SECONDS
+        return warm_up + math.prod(settings.size) * _SLOWEST_PIXEL[settings.quality]
 
     def _launch(self) -> None:
         program = self._machine.blender or Path(sys.executable)
         boot = _BOOT.format(init=str(Path(__file__).parents[1] / "__init__.py"))
         is_python = self._machine.blender is None or program.name.lower().startswith("python")
         blender_flags = ["--background", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
-        # The run fills the cores with workers: numpy's own threads would only compete with them.
-        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         with self._guard:
             if self._closed:
                 raise RoomsmithError("the run has ended.")
+            self._scratch = _scratch_folder()
+            # Blender's own temporary files go there too, so that a killed worker leaves none behind.
+            environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._scratch))
+            environment["OPENBLAS_NUM_THREADS"] = "1"  # numpy's threads would only compete with other workers
             try:
                 self._process = subprocess.Popen(
                     [program, *(["-P", "-c"] if is_python else blender_flags), boot],
@@ -142,10 +144,10 @@ class Worker:
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
             except OSError as error:
+                self._scratch.rmdir()
                 raise InputError(
                     f"{program}: cannot be started: {error.strerror}. Name Blender's executable."
                 ) from error
-            self._scratch = Path(tempfile.mkdtemp(prefix="roomsmith-"))
             self._rooms: int = 0
             self._messages: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
             self._output: deque[str] = deque(maxlen=4)
@@ -187,6 +189,15 @@ class Worker:
                     process.stdin.close()
             shutil.rmtree(self._scratch, ignore_errors=True)
             return status
+
+
+def _scratch_folder() -> Path:
+    try:
+        return Path(tempfile.mkdtemp(prefix="roomsmith-"))
+    except OSError as error:
+        raise RoomsmithError(
+            f"no temporary folder can be made: {error.strerror}. Free some space, or set TMPDIR."
+        ) from error
 
 
 def _read(stream: IO[bytes], messages: queue.SimpleQueue[dict[str, Any] | None], output: deque[str]) -> None:

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+from pycocotools.coco import COCO
+
+from roomsmith.core.room_files import read_rooms
+from roomsmith.core.room_json import room_to_json
+
+SMALL = ("--views", 1, "--size", "64x48", "--quality", "draft", "--workers", 1)
+CROSSED = {"id": "bow", "room_type": "office", "floor": [[0, 0], [4, 4], [4, 0], [0, 3]]}
+
+
+def test_generated_floors_give_the_whole_folder(tmp_path, run_cli):
+    steering = ("--type", "Dining Room", "--without", "rug", "--camera", "ceiling", "--normals", "--amodal")
+    result = run_cli("dataset", tmp_path, "--count", 1, *SMALL, *steering, "--intrinsics", "50,51,31.5,23.5")
+    assert result.returncode == 0, result.stderr
+    assert "Cycles on" in result.stderr
+    assert "HTC on" in result.stderr
+    assert str(tmp_path / "report.html") in result.stdout
+    files = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("[!.]*/*")}
+    assert files == {
+        *(f"{kind}/000000_00.png" for kind in ("images", "instances", "semantic", "depth", "normals")),
+        *(f"annotations/{name}.json" for name in ("instances", "train", "val", "htc", "htc_score")),
+        "frames/000000_00.json",
+        "rooms/000000.json",
+    }
+    assert (tmp_path / "CREDITS.md").exists()
+    assert read_rooms(tmp_path / "rooms/000000.json")[0].room_type == "dining_room"
+    frame = json.loads((tmp_path / "frames/000000_00.json").read_text())
+    assert frame["K"] == [[50, 0, 31.5], [0, 51, 23.5], [0, 0, 1]]
+    annotations = COCO(tmp_path / "annotations/instances.json").anns.values()
+    assert annotations
+    assert all(0 < annotation["visible_share"] <= 1 for annotation in annotations)
+
+
+def test_bad_and_cramped_rooms_cost_only_themselves(tmp_path, run_cli, bedroom):
+    def holding(category, center, size):
+        return {"objects": [{"category": category, "center": center, "size": size}]}
+
+    stool = holding("stool", [2, 2, 0.25], [0.4, 0.4, 0.5])
+    unknown = room_to_json(bedroom) | {"objects": [stool["objects"][0] | {"asset": "user/lost"}]}
+    closet = {"room_type": "bedroom", "floor": [[0, 0], [1.2, 0], [1.2, 1.2], [0, 1.2]]}
+    entries = [CROSSED, unknown, closet | holding("wardrobe", [0.6, 0.8, 1.15], [1.2, 0.8, 2.3])]
+    lines = ["{", *map(json.dumps, [*entries, room_to_json(bedroom) | stool])]
+    (tmp_path / "rooms.jsonl").write_text("\n".join(lines))
+    rooms = ("--rooms", tmp_path / "rooms.jsonl", "--as-is", "--labels", "exact")
+    result = run_cli("dataset", tmp_path / "set", *rooms, *SMALL)
+    assert result.returncode == 2
+    for words in "rooms left out: 3", "rooms.jsonl: line 1", "'bow'", "user/lost":
+        assert words in result.stderr
+    assert "0 of 1 views" in read_rooms(tmp_path / "set/rooms/000003.json")[0].warnings[0]
+    assert [path.name for path in (tmp_path / "set/images").iterdir()] == ["000004_00.png"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--size 640", "is not WxH"),
+        ("--size 20000x20000", "100 megapixels"),
+        ("--views 101", "1 to 100"),
+        ("--count 1000001", "at most 1,000,000"),
+        ("--shard 4/4", "count from 0"),
+        (f"--seed {2**48}", "smaller --seed"),
+        ("--type bedrom", "Did you mean 'bedroom'"),
+        ("--with sofaa", "Did you mean 'sofa'"),
+        ("--classes chair,sofaa", "Did you mean 'sofa'"),
+        ("--style nonesuch", "unknown style"),
+        ("--rooms missing.json", "missing.json: cannot be read"),
+        ("--rooms crossed.json", "crossed.json: room 'bow'"),
+        ("--weights missing.safetensors", "cannot be read"),
+        ("--labels htc --format yolo", "Use --labels both"),
+        ("--merge", "holds no dataset"),
+        ("--rooms empty.json --as-is --labels exact --device cuda:7", "cpu"),
+        ("--rooms empty.json --as-is --labels exact --blender nowhere", "nowhere: cannot be started"),
+    ],
+)
+def test_bad_input_gets_one_message_and_no_folder(tmp_path, run_cli, bedroom, arguments, message):
+    (tmp_path / "crossed.json").write_text(json.dumps(CROSSED))
+    (tmp_path / "empty.json").write_text(json.dumps(room_to_json(bedroom)))
+    result = run_cli("dataset", "set", *arguments.split(), cwd=tmp_path)
+    assert result.returncode == 2
+    assert result.stderr.count("\n") == 1
+    assert message in result.stderr
+    assert not (tmp_path / "set").exists()
+
+
+def test_a_file_in_place_of_the_folder_is_refused(tmp_path, run_cli):
+    (tmp_path / "taken").write_text("mine")
+    result = run_cli("dataset", tmp_path / "taken")
+    assert (result.returncode, (tmp_path / "taken").read_text()) == (2, "mine")
+    assert "Name another folder" in result.stderr
