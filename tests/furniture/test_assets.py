@@ -7,15 +7,52 @@ from roomsmith.furniture.assets import asset_ids, find_asset, native_size, neare
 from roomsmith.furniture.build import build_model
 from roomsmith.furniture.designs import DESIGNS
 
-MAIN = (
-    "double_bed single_bed nightstand wardrobe dresser desk office_chair chair armchair stool sofa corner_sofa "
-    "coffee_table side_table console_table dining_table tv_stand bookshelf cabinet counter"
-).split()
-SUPPORTS = (
-    "double_bed single_bed nightstand dresser dressing_table desk armchair bench sofa corner_sofa coffee_table "
-    "side_table console_table dining_table tv_stand bookshelf cabinet counter refrigerator dishwasher "
-    "washing_machine wall_shelf"
-).split()
+MAIN = [
+    "double_bed",
+    "single_bed",
+    "nightstand",
+    "wardrobe",
+    "dresser",
+    "desk",
+    "office_chair",
+    "chair",
+    "armchair",
+    "stool",
+    "sofa",
+    "corner_sofa",
+    "coffee_table",
+    "side_table",
+    "console_table",
+    "dining_table",
+    "tv_stand",
+    "bookshelf",
+    "cabinet",
+    "counter",
+]
+SUPPORTS = [
+    "double_bed",
+    "single_bed",
+    "nightstand",
+    "dresser",
+    "dressing_table",
+    "desk",
+    "armchair",
+    "bench",
+    "sofa",
+    "corner_sofa",
+    "coffee_table",
+    "side_table",
+    "console_table",
+    "dining_table",
+    "tv_stand",
+    "bookshelf",
+    "cabinet",
+    "counter",
+    "refrigerator",
+    "dishwasher",
+    "washing_machine",
+    "wall_shelf",
+]
 PADDED = ("armchair", "sofa", "corner_sofa")
 TUCKED = ("dining_table", "desk", "dressing_table", "chair", "office_chair", "stool", "corner_sofa")
 

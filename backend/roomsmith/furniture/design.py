@@ -1,7 +1,7 @@
 """What a design is, and what it draws with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.assets import Shape, Surface
 from ..core.categories import Size
@@ -16,9 +16,12 @@ class Draft(Kit):
     def __init__(self, asset: str, size: Size, style: str | None) -> None:
         super().__init__()
         self.extent = size[0] / 2, size[1] / 2, size[2]  # designs call these x, y and h
-        self.palette = palette(style)
+        self.palette = room = palette(style)
         self.dice = Dice(asset)  # for construction, which is the same in every room
-        self.decor = Dice(f"{asset} {self.palette.seed}")  # for finishes and contents, which are not
+        self.decor = Dice(f"{asset} {room.seed}")  # for finishes and contents, which are not
+        if self.decor.chance(0.35):
+            carcass = self.decor.pick(room.other_wood, room.other_wood, room.paint)
+            self.palette = replace(room, wood=room.other_wood, carcass=carcass)
 
 
 def filled_box(x: float, y: float, h: float) -> Shape:

@@ -10,6 +10,7 @@ from .model import Material
 class Palette:
     # Furniture
     wood: Material
+    other_wood: Material  # of the pieces that were not bought as a set
     carcass: Material  # wardrobes, chests and shelves: the wood, or paint
     paint: Material
     metal: Material  # handles, lamps and thin legs

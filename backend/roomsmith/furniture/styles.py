@@ -47,7 +47,9 @@ class _Decorator:
         self.seed = dice.below(1000)
         self.ground = dice.pick("e9e4d8", "e2dccd", "ecebe6")
         pool = taste.accents.split()
-        self.accents = [pool.pop(dice.below(len(pool))) for _ in range(3)]
+        # One accent leads, and the others are greyed so as not to fight it.
+        greyed = (0, 0, 0) if wild else (0.08, 0.4, 0.5)
+        self.accents = [blend(pool.pop(dice.below(len(pool))), "8f8a80", share) for share in greyed]
         self.wood = timber(self.one(taste.woods), dice.between(0.32, 0.5), seed=self.seed % 8)
         self.wall = self.one(taste.walls)
 
@@ -90,7 +92,7 @@ class _Decorator:
         return self.carpet() if pattern == "pile" else self.finish(self.taste.floor_tiles, 0.3)
 
     def feature_wall(self) -> Material:
-        feature, tint = self.one(self.taste.features), blend(self.accents[0], self.wall, 0.45)
+        feature, tint = self.one(self.taste.features), blend(self.accents[1], self.wall, 0.35)
         if feature in ("none", "paint"):
             return plain("wall", self.wall if feature == "none" else tint, 0.85)
         colors = {
@@ -125,9 +127,13 @@ class _Decorator:
         metal, tiles = _METALS[self.one(taste.metals)], self.finish(taste.tiles, 0.18)
         floor_tiles, white = self.finish(taste.floor_tiles, 0.32), plain("paint", "eeede8", 0.38)
         trim = self.wood if dice.chance(0.25 if self.wild else 0.08) else white
+        linen = self.one("f6ecda f3eee4 efe2c8")
         sheets = blend("eeece7", third, dice.pick(0, 0, 0.3))
         return Palette(
             wood=self.wood,
+            other_wood=timber(
+                darker(self.one(taste.woods), dice.pick(0, 0.25)), 0.45, seed=8 + self.seed % 8
+            ),
             carcass=paint if dice.chance(taste.painted) else self.wood,
             paint=paint,
             metal=metal,
@@ -141,7 +147,9 @@ class _Decorator:
             sheets=plain("cotton", sheets, 0.85),
             curtain=self.printed(blend(second, self.ground, dice.pick(0.1, 0.5, 0.9))),
             towel=textured("pile", (blend(first, "eeece7", dice.pick(0.1, 0.4, 1)),), 1.0),
-            shade=glowing(plain("shade", self.one("f3e6cf f0e9dc ead9b8"), 0.9), 0.9),
+            shade=glowing(
+                textured("lampshade", (linen, blend(linen, "9c7c50", 0.4)), 0.9, self.seed % 8), 1.1
+            ),
             colors=(self.ground, first, second, third),
             rugs=(self.rug(), self.rug()),
             art=tuple(taste.art.split()),

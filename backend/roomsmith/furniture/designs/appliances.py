@@ -20,6 +20,7 @@ from ..materials import (
     plain,
 )
 from ..model import Material
+from ..parts.cloth import hanging
 from ..parts.fronts import Cell, bar_handle, drawer, panel
 from ..parts.legs import hidden_feet
 from .kitchen import KICK, UNDER, WORKTOP, base_unit, control_strip, worktop, worktop_shape
@@ -99,7 +100,14 @@ def cooker(gas: bool, k: Draft) -> None:
     for xs in ovens:
         for zs in k.dice.pick(((0.05, 0.21), (0.21, 0.79)), ((0.05, 0.52), (0.52, 0.79))):
             _oven_door(k, body, xs, face, zs)
-    (_gas_hob if gas else _electric_hob)(k, body if not gas else k.dice.pick(body, BLACK))
+    if k.decor.chance(0.35):  # a tea towel
+        hanging(
+            k, k.palette.cushions[1], around(-0.4 * x, 0.19), (-y - 0.004, 0.006 - y), (0.44, 0.756), 0.09
+        )
+    if gas:
+        _gas_hob(k, k.dice.pick(body, BLACK))
+    else:
+        _electric_hob(k, body)
 
 
 def built_in_oven(k: Draft) -> None:

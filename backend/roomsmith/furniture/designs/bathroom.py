@@ -11,7 +11,7 @@ from ..parts.cases import fill
 from ..parts.cloth import hanging
 from ..parts.fronts import REACH, Cell, bar_handle, carcass, doors, drawer, frame
 from ..parts.legs import block_feet, plinth, rails
-from ..parts.plumbing import Ring, basin, mixer_tap, swan_tap
+from ..parts.plumbing import Ring, basin, mixer_tap, swan_tap, under_bowl
 
 _PAN = 0.4  # the height of a toilet's rim
 _TAP = 0.14  # what a tap takes of a basin's or a bath's box
@@ -176,8 +176,10 @@ def _vanity(k: Draft, top: float) -> None:
     carcass(k, cell)
     if lift:
         k.dice.pick(plinth, block_feet)(k, cell.material, cell.xs, cell.ys, lift)
-    drawers = [(drawer, 1)] * max(1, round((top - lift) / 0.3))
-    fill(k, cell, [k.dice.pick(drawers, [(doors, 1)]) if top > 0.3 else drawers])
+    if top > 0.3 and k.dice.chance(0.5):
+        doors(k, cell)
+    else:
+        fill(k, cell, [[(drawer, 1)] * max(1, round((top - lift) / 0.3))])
 
 
 def _bowl_reach(x: float) -> float:
@@ -189,11 +191,10 @@ def vanity_basin(k: Draft) -> None:
     rim = h - _TAP
     _vanity(k, rim - 0.035)
     outside: list[Ring] = [
-        (x - inset, y - inset, rim - down, 0.006, 0)
-        for inset, down in ((0.03, 0.125), (0.03, 0.035), (0, 0.035), (0, 0.004), (0.004, 0))
+        (x - inset, y - inset, rim - down, 0.006, 0) for inset, down in ((0, 0.035), (0, 0.004), (0.004, 0))
     ]
     hollow = (_bowl_reach(x), y - 0.072, rim, k.dice.pick(0.06, ROUND), -0.012)
-    basin(k, PORCELAIN, [(*hollow[:2], rim - 0.125, 0.06, -0.012), *outside[2:]], hollow, 0.11)
+    basin(k, PORCELAIN, [*under_bowl(hollow, 0.035, 0.125), *outside], hollow, 0.11)
     _tap(k, 0, rim)
 
 
@@ -233,7 +234,7 @@ def built_in_bath(tiled: bool, k: Draft) -> None:
     basin(
         k,
         PORCELAIN,
-        [(*hollow[:2], 0.05, *hollow[3:]), (*hollow[:2], rim - 0.04, *hollow[3:]), *outside],
+        [*under_bowl(hollow, 0.04, rim - 0.05), *outside],
         hollow,
         rim - 0.1,
     )
@@ -284,6 +285,12 @@ def _tray_and_riser(k: Draft, tray: float) -> None:
     )
     k.lathe(metal, [(0.11, h - 0.085), (0.11, h - 0.075), (0.015, h - 0.06)], (0, wall - 0.33))
     k.rod(metal, (-0.14, wall, 1.05), (0.14, wall, 1.05), 0.023)
+    k.box(metal, (-0.3, -0.06), (y - 0.09, y), (1.24, 1.25))
+    for place in (-0.26, -0.18, -0.11):
+        tall, color = k.decor.between(0.11, 0.2), k.decor.pick(*k.palette.colors)
+        bottle = [(0.026, 0), (0.028, 0.75 * tall), (0.012, 0.85 * tall), (0.012, tall)]
+        with k.at(place, y - 0.045, 1.25):
+            k.lathe(glaze(color), bottle, sides=12)
     hose = [(0.04, wall, 1.04), (0.05, wall - 0.02, 0.62), (0.17, wall - 0.02, 0.62), (0.1, wall - 0.03, 1.4)]
     k.tube(metal, filleted(hose, 0.12), 0.006)
     k.rod(metal, (0, wall, 1.42), (0.1, wall - 0.03, 1.42), 0.01)

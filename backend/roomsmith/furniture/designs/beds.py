@@ -3,10 +3,10 @@
 from functools import partial
 
 from ...core.assets import Shape, Surface
-from ..curves import SIDES, around, bays, filleted, spaced
+from ..curves import QUARTER, SIDES, around, bays, filleted, spaced
 from ..design import Design, Draft
 from ..model import Material
-from ..parts.cloth import drape, tufting
+from ..parts.cloth import drape, hanging, tufting
 from ..parts.fronts import Cell, frame, panel
 from ..parts.legs import block_feet, hidden_feet, square_leg, tapered_leg
 
@@ -137,5 +137,22 @@ def platform(k: Draft) -> None:
     _make_up(k, 0.05)
 
 
-_BEDS = tuple(Design(draw, _shape) for draw in (panelled, buttoned, channelled, spindled, iron, platform))
+def divan(k: Draft) -> None:
+    """A gathered valance hides its base, and its headboard is arched."""
+    x, y, h = k.extent
+    cloth, zs = k.decor.pick(k.palette.sheets, k.palette.curtain), (0.005, _mattress_top(h) - 0.19)
+    board = k.dice.pick(k.palette.wood, k.palette.upholstery)
+    with k.at(0, y, h / 2, tilt=QUARTER):
+        k.slab(board, (-x, x), (-h / 2, h / 2), (0, 0.05), k.dice.pick(0.12, 0.32), 0.012)
+    k.box(board, (-x, x), (y - 0.049, y - 0.001), (0, h / 2))
+    hanging(k, cloth, (0.055 - x, x - 0.055), (0.035 - y, 0.065 - y), zs, 0.13)
+    for side in SIDES:
+        with k.at(side * (x - 0.06), yaw=QUARTER):
+            hanging(k, cloth, (0.05 - y, y - 0.05), (-0.015, 0.015), zs, 0.13)
+    _make_up(k, 0.05)
+
+
+_BEDS = tuple(
+    Design(draw, _shape) for draw in (panelled, buttoned, channelled, spindled, iron, platform, divan)
+)
 DESIGNS = {"double_bed": _BEDS, "single_bed": _BEDS}

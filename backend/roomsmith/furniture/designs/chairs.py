@@ -8,7 +8,7 @@ import numpy as np
 from ...core.assets import Shape, Solid
 from ..curves import SIDES, arc, around, corners, filleted, smoothed, spaced, spokes
 from ..design import Design, Draft
-from ..materials import BLACK, CHROME, fabric, leather, plain
+from ..materials import BLACK, CHROME, WICKER, fabric, leather, plain
 from ..model import Material
 from ..parts.legs import rails, splayed_legs, tapered_leg, turned_leg
 
@@ -169,6 +169,58 @@ def cantilever(k: Draft) -> None:
     k.band(k.dice.pick(cover, k.palette.wood), _bowed(post, y - 0.055, h - 0.095, 0.035), 0.026, 0.19)
 
 
+def bentwood(k: Draft) -> None:
+    """One steamed rod makes both back legs and the back."""
+    x, y, h = k.extent
+    wood, rear = k.dice.pick(k.palette.wood, k.palette.paint), y - 0.1
+    k.slab(wood, (-x, x), (-y, rear + 0.02), (_SEAT - 0.035, _SEAT), 0.17, 0.008)
+    k.slab(
+        k.decor.pick(WICKER, k.palette.accent),
+        (0.035 - x, x - 0.035),
+        (0.035 - y, rear - 0.015),
+        (_SEAT - 0.005, _SEAT + 0.003),
+    )
+    legs = [(0.85 * x, y - 0.012, 0), (0.68 * x, rear - 0.01, 0.35), (0.72 * x, rear + 0.01, 0.55)]
+    for half, radius in (
+        ([*legs, (0.95 * x, y - 0.03, h - 0.1), (0.5 * x, y - 0.014, h - 0.012)], 0.013),
+        (
+            [
+                (0.25 * x, rear, _SEAT),
+                (0.3 * x, y - 0.06, 0.62),
+                (0.55 * x, y - 0.025, h - 0.1),
+                (0.2 * x, y - 0.016, h - 0.035),
+            ],
+            0.009,
+        ),
+    ):
+        k.tube(wood, smoothed([*half, *((-a, b, c) for a, b, c in half[::-1])]), radius)
+    for side in SIDES:
+        k.tube(
+            wood,
+            smoothed(
+                [
+                    (side * 0.85 * x, 0.02 - y, 0),
+                    (side * 0.7 * x, 0.07 - y, 0.2),
+                    (side * 0.7 * x, 0.08 - y, _SEAT - 0.02),
+                ]
+            ),
+            0.013,
+        )
+    with k.at(y=-0.018):
+        k.tube(
+            wood,
+            filleted(
+                [
+                    (0, y - 0.075, 0.27),
+                    *((*place, 0.27) for place in np.roll(corners(0.69 * x, y - 0.09), 1, axis=0)),
+                    (0, y - 0.075, 0.27),
+                ],
+                0.07,
+            ),
+            0.008,
+        )
+
+
 def _office_shape(x: float, y: float, h: float) -> Shape:
     seat = _OFFICE_SEAT + 0.01
     arms = (
@@ -312,6 +364,7 @@ DESIGNS = {
         Design(upholstered, partial(_shape, 0.13), ((0.42, 0.48, 0.84), (0.52, 0.58, 1.0))),
         Design(shell, partial(_shape, 0.19), _LOW_BACKED),
         Design(cantilever, partial(_shape, 0.1), _LOW_BACKED),
+        Design(bentwood, partial(_shape, 0.125), ((0.4, 0.44, 0.82), (0.46, 0.54, 0.92))),
     ),
     "office_chair": (
         Design(task_chair, _office_shape, ((0.55, 0.55, 0.88), (0.66, 0.66, 1.05))),

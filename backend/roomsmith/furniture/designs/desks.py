@@ -5,12 +5,19 @@ from functools import partial
 from ...core.assets import Shape, Solid
 from ..curves import SIDES, around, bays, corners, shrunk
 from ..design import Design, Draft, flat_top
-from ..parts.cases import fill
+from ..parts.cases import Column, fill
 from ..parts.fronts import REACH, Cell, doors, drawer
 from ..parts.legs import plinth, splayed_legs, tapered_leg, turned_leg
 from .tables import APRON, hairpin_table, legged_shape, steel_table
 
 _DRAWERS = 0.125  # the depth of a top with drawers in it
+
+
+_PEDESTAL_FRONTS: tuple[Column, ...] = (
+    [(drawer, 1), (drawer, 1), (drawer, 1.7)],
+    [(drawer, 1), (doors, 3.2)],
+    [(drawer, 1)] * 4,
+)
 
 
 def _pedestal_width(x: float) -> float:
@@ -32,10 +39,8 @@ def pedestal_desk(side: int, k: Draft) -> None:
             xs = shrunk((end * x, end * (x - _pedestal_width(x))), 0.01)
             k.box(body, xs, ys, (0.06, under))
             plinth(k, body, xs, ys, 0.06)
-            column = k.dice.pick(
-                [(drawer, 1), (drawer, 1), (drawer, 1.7)], [(drawer, 1), (doors, 3.2)], [(drawer, 1)] * 4
-            )
-            fill(k, Cell(body, xs, ys, (0.06, under - 0.004)), [column])
+
+            fill(k, Cell(body, xs, ys, (0.06, under - 0.004)), [k.dice.pick(*_PEDESTAL_FRONTS)])
         else:
             k.box(body, (end * (x - 0.01), end * (x - 0.035)), (0.02 - y, y - 0.01), (0, under))
     k.box(body, (0.03 - x, x - 0.03), (y - 0.05, y - 0.032), (0.35, under))

@@ -63,7 +63,7 @@ def office_monitor(k: Draft) -> None:
 
 
 def all_in_one(k: Draft) -> None:
-    x, y, h = k.extent
+    _, y, h = k.extent
     back = _monitor_panel(k, k.dice.pick(_ALUMINIUM, WHITE), 0.014, 0.055)
     k.slab(_ALUMINIUM, (-0.08, 0.08), (-y, y), (0, 0.006), 0.015)
     k.band(_ALUMINIUM, [(0, y - 0.005, 0.003), (0, (y + back) / 2, 0.3 * h), (0, back, 0.6 * h)], 0.008, 0.14)

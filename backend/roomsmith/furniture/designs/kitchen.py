@@ -4,13 +4,13 @@ import math
 from functools import partial
 
 from ...core.assets import Shape, Surface
-from ..curves import SIDES, Span, around, bays, length, shrunk, spaced
+from ..curves import SIDES, Span, around, bays, length, middle, shrunk, spaced
 from ..design import Design, Draft
 from ..materials import BLACK, DARK_GLASS, PORCELAIN, SHADOW, STEEL
 from ..model import Material
 from ..parts.cases import Column, fill, glazed_shelves, open_shelves
 from ..parts.fronts import REACH, THICKNESS, Cell, carcass, doors, drawer, handle, panel
-from ..parts.plumbing import Ring, basin, swan_tap
+from ..parts.plumbing import basin, swan_tap, under_bowl
 
 WORKTOP = 0.9
 UNDER = 0.865  # the worktop's underside
@@ -67,19 +67,10 @@ def counter(columns: tuple[Column, ...], k: Draft) -> None:
 
 def _sink_bowl(k: Draft, material: Material, xs: Span, ys: Span, rim: Span) -> None:
     """A bowl under a flange that covers `rim` in x."""
-    a, b, y = length(xs) / 2, length(ys) / 2, sum(ys) / 2
-    outside: list[Ring] = [
-        (a + out, b + out, WORKTOP + z, 0.02, y)
-        for out, z in ((0, -0.18), (0, 0), (0.018, 0), (0.018, 0.004))
-    ]
-    basin(
-        k,
-        material,
-        outside,
-        (a, b, WORKTOP + 0.004, 0.05, y),
-        0.17,
-        sum(xs) / 2,
-    )
+    a, b, y = length(xs) / 2, length(ys) / 2, middle(ys)
+    hollow = (a, b, WORKTOP + 0.004, 0.05, y)
+    flange = [(a + 0.018, b + 0.018, WORKTOP + z, 0.02, y) for z in (0, 0.004)]
+    basin(k, material, [*under_bowl(hollow, 0.004, 0.18), *flange], hollow, 0.17, middle(xs))
     if length(rim) > 0.1:
         k.box(material, rim, shrunk(ys, -0.018), (WORKTOP, WORKTOP + 0.003), 0.001)
         for rib in spaced(ys, 0.04):
@@ -139,7 +130,7 @@ def flap_cupboard(k: Draft) -> None:
     for xs in bays(cell.xs, 0.75):
         for zs in bays(cell.zs, 0.38):
             panel(k, cell._replace(xs=xs, zs=zs))
-            handle(k, sum(xs) / 2, cell.ys[0] - THICKNESS, zs[0] + 0.035, min(0.18, 0.4 * length(xs)))
+            handle(k, middle(xs), cell.ys[0] - THICKNESS, zs[0] + 0.035, min(0.18, 0.4 * length(xs)))
 
 
 def niche_cupboard(k: Draft) -> None:
@@ -153,8 +144,8 @@ def niche_cupboard(k: Draft) -> None:
 
 def control_strip(k: Draft, xs: Span, y: float, zs: Span) -> None:
     """A small display between rows of buttons."""
-    z = sum(zs) / 2
-    k.box(DARK_GLASS, around(sum(xs) / 2, 0.3 * length(xs)), (y - 0.002, y), around(z, 0.028), 0)
+    z = middle(zs)
+    k.box(DARK_GLASS, around(middle(xs), 0.3 * length(xs)), (y - 0.002, y), around(z, 0.028), 0)
     for i, place in enumerate(spaced(xs, length(xs) / 9)):
         if not 2 < i < 6:
             k.rod(SHADOW, (place, y, z), (place, y - 0.003, z), 0.006)

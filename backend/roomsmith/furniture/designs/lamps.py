@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..curves import Span, arc, bays, middle, smoothed, spokes
+from ..curves import Span, arc, middle, smoothed, spokes
 from ..design import Design, Draft
 from ..materials import BLACK, OPAL, WICKER, glowing, plain
 from ..model import Material
+from ..parts.cloth import flat_grid
 from ..parts.props import VASES, pottery
 
 _TABLE_WATTS, _FLOOR_WATTS, _CEILING_WATTS = 7.0, 14.0, 40.0
@@ -13,9 +14,20 @@ _DOME = smoothed([(1, 0), (0.97, 0.4), (0.65, 0.8), (0.16, 0.9), (0.14, 1)])
 _CONE = np.array([(1, 0), (0.2, 0.72), (0.17, 1)])
 
 
+def _glowing_skin(k: Draft, profile: np.ndarray, x: float, y: float) -> None:
+    """Cloth or paper round (share of x and y, z) points, with the shade's picture from hem to hem."""
+    ring = arc(x, y, 0, steps=40)
+    points = profile[:, :1, None] * ring + profile[:, 1:, None] * (0, 0, 1)
+    k.sheet(
+        k.palette.shade,
+        points,
+        flat_grid(np.linspace(0, 4, 41), np.linspace(0.01, 0.99, len(profile)))[..., :2],
+    )
+
+
 def _shade(k: Draft, x: float, y: float, zs: Span, taper: float, watts: float) -> None:
     """Cloth, open at both ends, round a bulb."""
-    k.loft(k.palette.shade, [(x, y, zs[0]), (x * taper, y * taper, zs[1])], sides=32, capped=False)
+    _glowing_skin(k, np.array([(1, zs[0]), (taper, zs[1])]), x, y)
     for share, z in ((1, zs[0] + 0.002), (taper, zs[1] - 0.002)):
         k.tube(plain("binding", "d9d0bd", 0.9), arc(x * share - 0.001, y * share - 0.001, z, steps=32), 0.002)
     k.bulb((0, 0, middle(zs)), watts, 0.022)
@@ -184,13 +196,9 @@ def metal_pendants(k: Draft) -> None:
 def globe_pendant(k: Draft) -> None:
     x, y, h = k.extent
     tall = min(x + y, 0.8 * h)
-    k.loft(
-        k.palette.shade,
-        arc(1, 1, 0, -1.1, 1.3, 14)[:, [0, 0, 1]] * (x, y, tall / 1.855) + (0, 0, 0.48 * tall),
-        sides=32,
-        capped=False,
-    )
-    _cord(k, 0, 0.95 * tall)
+    _glowing_skin(k, arc(1, tall / 1.782, 0, -1.1, 1.1, 14)[:, :2] + np.array([0, tall / 2]), x, y)
+    _cord(k, 0, 0.5 * tall)
+    k.ball(OPAL, (0, 0, 0.42 * tall), min(0.045, 0.2 * tall))
     k.bulb((0, 0, 0.08 * tall), _CEILING_WATTS, 0.03)
 
 
@@ -209,7 +217,8 @@ def chandelier(k: Draft) -> None:
         arm = smoothed([(0, 0.3), (0.3, 0.4), (0.6, 0), (1, 0.1), (1, 0.5)])
         k.tube(metal, np.stack([arm[:, 0] * tip[0], arm[:, 0] * tip[1], arm[:, 1] * tall], axis=1), 0.005)
         if shaded:
-            k.lathe(k.palette.shade, [(radius, 0.5 * tall), (0.6 * radius, 0.85 * tall)], tip, 16)
+            with k.at(*tip):
+                _glowing_skin(k, np.array([(1, 0.5 * tall), (0.6, 0.85 * tall)]), radius, radius)
         else:
             k.ball(OPAL, (*tip, min(0.5 * tall + 0.8 * radius, h - radius)), radius)
     k.bulb((0, 0, -0.1), _CEILING_WATTS, 0.06)
@@ -218,8 +227,10 @@ def chandelier(k: Draft) -> None:
 _FLUSH = ((0.2, 0.2, 0.07), (0.6, 0.6, 0.22))
 _PENDANT = ((0.25, 0.25, 0.3), (0.6, 0.6, 1.1))
 DESIGNS = {
-    "floor_lamp": tuple(Design(draw, square=True) for draw in (stem_lamp, tripod_lamp, reading_lamp))
-    + (Design(globe_lamp, suits=((0.28, 0.28, 1.3), (0.36, 0.36, 1.7)), square=True, variations=3),),
+    "floor_lamp": (
+        *(Design(draw, square=True) for draw in (stem_lamp, tripod_lamp, reading_lamp)),
+        Design(globe_lamp, suits=((0.28, 0.28, 1.3), (0.36, 0.36, 1.7)), square=True, variations=3),
+    ),
     "table_lamp": tuple(
         Design(draw, in_scale=True) for draw in (jar_lamp, stem_lamp, tripod_lamp, reading_lamp, globe_lamp)
     ),

@@ -170,11 +170,11 @@ def tumbler(k: Draft) -> None:
 
 
 def _label(k: Draft, radius: float, low: float, high: float) -> None:
-    ring = arc(1.03 * radius, 1.03 * radius, 0, steps=20)
+    rings = np.stack([arc(1.03 * radius, 1.03 * radius, z, steps=20) for z in (low, high)])
     uvs = np.array([[(u, v) for u in np.linspace(0, 2, 21)] for v in (0, 1)])
     k.sheet(
         textured("label", _print_colors(k), 0.5, k.decor.below(64)),
-        np.stack([ring + (0, 0, low), ring + (0, 0, high)]),
+        rings,
         uvs,
     )
 

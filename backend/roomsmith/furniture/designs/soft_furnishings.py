@@ -129,7 +129,7 @@ def roman_blind(k: Draft) -> None:
 
 
 def venetian_blind(k: Draft) -> None:
-    x, y, h = k.extent
+    x, _, h = k.extent
     low, material = _headrail(k), k.dice.pick(WHITE, k.palette.wood)
     for z in spaced((low + 0.03, h - 0.04), 0.036):
         with k.at(z=z, tilt=0.75):

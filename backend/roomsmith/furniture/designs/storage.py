@@ -6,8 +6,8 @@ from functools import partial
 from ...core.categories import Size
 from ..curves import SIDES, around, bays, corners, shrunk
 from ..design import Design, Draft, flat_top
-from ..parts.cases import Column, chest, glazed_shelves, open_shelves, sliding_doors
-from ..parts.fronts import Cell, cane_doors, doors, drawer, mirrored_doors
+from ..parts.cases import Column, Filling, chest, glazed_shelves, open_shelves, sliding_doors
+from ..parts.fronts import cane_doors, doors, drawer, mirrored_doors
 from ..parts.legs import block_feet, bun_feet, peg_feet, plinth, square_leg, steel_feet
 from ..parts.props import fill_shelf
 from .tables import drawer_console
@@ -92,10 +92,8 @@ def _books_over_doors(k: Draft) -> list[Column]:
 
 def _cubbies(k: Draft) -> list[Column]:
     rows = max(2, round(k.extent[2] / 0.37))
-    return [
-        [(k.dice.pick(_book_shelves, open_shelves, open_shelves, doors), 1) for _ in range(rows)]
-        for _ in range(_count(k, 0.37))
-    ]
+    fillings: tuple[Filling, ...] = (_book_shelves, open_shelves, open_shelves, doors)
+    return [[(k.dice.pick(*fillings), 1) for _ in range(rows)] for _ in range(_count(k, 0.37))]
 
 
 def plain_chest(plan: Plan, k: Draft) -> None:
@@ -141,8 +139,7 @@ def staggered_shelving(k: Draft) -> None:
             k.box(body, around(place, 0.028), (0.002 - y, y - 0.002), (low, high - 0.03))
         for xs in zip((-x, *uprights), (*uprights, x), strict=True):
             if xs[1] - xs[0] > 0.15:
-                open_cell = Cell(body, shrunk(xs, 0.02), shrunk((-y, y), 0.02), (low, high - 0.03))
-                fill_shelf(k, *open_cell[1:], 0.6)
+                fill_shelf(k, shrunk(xs, 0.02), (0.02 - y, y - 0.02), (low, high - 0.03), 0.6)
 
 
 def _chests(

@@ -9,7 +9,7 @@ from ...core.categories import Size
 from ..curves import SIDES, arc, around, bays, corners, filleted, shrunk, smoothed, spokes
 from ..design import Design, Draft, flat_top, round_top
 from ..materials import GLASS, WHITE
-from ..parts.cases import chest, open_shelves
+from ..parts.cases import Column, chest, open_shelves
 from ..parts.cloth import drape
 from ..parts.fronts import Cell, drawer
 from ..parts.legs import peg_feet, rails, splayed_legs, square_leg, tapered_leg, turned_leg
@@ -33,6 +33,15 @@ def _lower_shelf(k: Draft, x: float, y: float, z: float) -> None:
     fill_shelf(k, (0.06 - x, x - 0.06), (0.04 - y, y - 0.03), (z, min(z + 0.25, k.extent[2] - 0.14)), 0)
 
 
+def _runner(k: Draft) -> None:
+    """On some tables that are large enough to eat at."""
+    x, y, h = k.extent
+    if h > 0.7 and y > 0.39 and k.decor.chance(0.35):
+        k.box(
+            k.decor.pick(*k.palette.cushions), (0.08 - x, x - 0.08), (-0.17, 0.17), (h - 0.001, h + 0.0008), 0
+        )
+
+
 def _legs_and_apron(k: Draft, under: float, inset: float) -> None:
     x, y, _ = k.extent
     half = min(0.036, 0.012 + 0.045 * y)
@@ -47,6 +56,7 @@ def apron_table(k: Draft, shelved: bool = False) -> None:
     for board in bays((-y, y), k.dice.pick(0.16, 9)):
         k.box(k.palette.wood, (-x, x), board, (h - 0.032, h), 0.003)
     _legs_and_apron(k, h - 0.032, 0.03)
+    _runner(k)
     if shelved:
         _lower_shelf(k, x - 0.045, y - 0.045, 0.12)
 
@@ -62,7 +72,7 @@ def splayed_table(k: Draft) -> None:
     x, y, h = k.extent
     wood, splay = k.palette.wood, min(0.07, 0.2 * y)
     k.slab(
-        k.dice.pick(wood, wood, k.palette.carcass),
+        wood,
         (-x, x),
         (-y, y),
         (h - 0.026, h),
@@ -71,6 +81,7 @@ def splayed_table(k: Draft) -> None:
     )
     splayed_legs(k, wood, (x - 0.05, y - 0.05, h - 0.025), splay, min(0.03, 0.014 + 0.03 * y))
     rails(k, wood, x - 0.042 - splay, y - 0.042 - splay, (h - 0.075, h - 0.026), 0.018)
+    _runner(k)
 
 
 def steel_table(k: Draft, shelved: bool = False) -> None:
@@ -123,6 +134,7 @@ def trestle_table(k: Draft) -> None:
             )
         k.box(wood, around(place, 0.04), (-0.3 * reach, 0.3 * reach), around(h / 2 - 0.02, 0.06))
     k.box(wood, (-_trestle_place(x), _trestle_place(x)), (-0.018, 0.018), around(h / 2 - 0.02, 0.07))
+    _runner(k)
 
 
 def _trestle_shape(x: float, y: float, h: float) -> Shape:
@@ -189,7 +201,7 @@ def _pedestal_shape(x: float, y: float, h: float) -> Shape:
 
 def round_table(k: Draft) -> None:
     x, y, h = k.extent
-    k.slab(k.dice.pick(k.palette.wood, k.palette.carcass), (-x, x), (-y, y), (h - 0.026, h), bevel=0.008)
+    k.slab(k.dice.pick(k.palette.wood, k.palette.wood, WHITE), (-x, x), (-y, y), (h - 0.026, h), bevel=0.008)
     splayed_legs(
         k, k.palette.wood, (0.66 * x, 0.66 * y, h - 0.025), 0.12 * min(x, y), min(0.028, 0.012 + 0.03 * y)
     )
@@ -231,8 +243,8 @@ def fluted_drum(k: Draft) -> None:
 
 
 def box_table(k: Draft) -> None:
-    columns = [[(drawer, 1)], [(open_shelves, 1)]] if k.extent[0] > 0.4 else [[(drawer, 1)]]
-    chest(k, columns, peg_feet, k.extent[2] - 0.22, fronts=k.palette.paint)
+    columns: list[Column] = [[(drawer, 1)], [(open_shelves, 1)]]
+    chest(k, columns[: 1 + (k.extent[0] > 0.4)], peg_feet, k.extent[2] - 0.22, fronts=k.palette.paint)
 
 
 def drawer_console(k: Draft) -> None:

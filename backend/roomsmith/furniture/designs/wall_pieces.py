@@ -7,10 +7,12 @@ from ...core.assets import Shape, Surface
 from ..curves import QUARTER, SIDES, Span, around, bays, length, shrunk, spaced
 from ..design import Design, Draft
 from ..kit import ROUND
-from ..materials import BLACK, BRASS, CHROME, IRON, MIRROR, PAPER, SHADOW, WHITE, plain
+from ..materials import BLACK, CHROME, IRON, MIRROR, PAPER, SHADOW, WHITE, plain
 from ..model import Material
 from ..parts.fronts import frame
 from ..parts.props import artwork, fill_shelf, potted_sprig
+
+_GILT = plain("gilt", "9c8354", 0.45, 0.8)
 
 
 def _moulding(k: Draft) -> Material:
@@ -62,7 +64,7 @@ def _stepped_frame(k: Draft, material: Material) -> float:
 
 def oil_painting(k: Draft) -> None:
     x, _, h = k.extent
-    width = _stepped_frame(k, k.decor.pick(BRASS, k.palette.wood))
+    width = _stepped_frame(k, k.decor.pick(_GILT, k.palette.wood))
     _show(k, artwork(k), shrunk((-x, x), width), 0, shrunk((0, h), width))
 
 

@@ -35,6 +35,12 @@ def mixer_tap(k: Draft, foot: Point, height: float, reach: float) -> None:
         k.box(metal, (-0.012, 0.012), (-0.08, 0.018), (height - 0.009, height))
 
 
+def under_bowl(hollow: Ring, deck: float, depth: float) -> list[Ring]:
+    """The hidden outside of a bowl that is sunk into a deck of this thickness."""
+    a, b, rim, corner, y = hollow
+    return [(a, b, rim - down, corner, y) for down in (depth, deck)]
+
+
 def basin(
     k: Draft, material: Material, outside: Sequence[Ring], hollow: Ring, depth: float, x: float = 0
 ) -> None:

@@ -1,5 +1,7 @@
 """Books, pottery and the other things that stand on shelves."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..curves import QUARTER, Point, Span, around, length, middle, smoothed
@@ -42,7 +44,7 @@ def artwork(k: Draft) -> Material:
     return textured(k.decor.pick(*k.palette.art), k.palette.colors, 0.45, k.decor.below(1000))
 
 
-def books(k: Draft, spans: list[tuple[Span, Span, Span]]) -> None:
+def books(k: Draft, spans: Sequence[tuple[Span, Span, Span]]) -> None:
     """Upright books with their spines to the front. They take their faces from one picture of many."""
     count = len(spans)
     ends = np.array(spans)

@@ -46,6 +46,20 @@ def landscape(inks: np.ndarray, rng: Rng) -> np.ndarray:
     return picture
 
 
+def meadow(inks: np.ndarray, rng: Rng) -> np.ndarray:
+    """Trees over a field of flowers, in dabs of paint."""
+    x, y = grid(*_ART)
+    picture, haze = _sky(rng)
+    dabs, green = noise(rng, _ART, 48, 44, 2), rgb(0.36, 0.44, 0.22)
+    crowns = y - 0.42 + 0.22 * noise(rng, (1, _ART[1]), 1, 9, 2).clip(0, 1) + 0.04 * dabs
+    picture = mix(picture, shaded(green * 0.55 + haze * 0.1, 0.35 * dabs), 60 * crowns)
+    field = mix(green * 1.2, rgb(0.76, 0.68, 0.38), 0.4 + noise(rng, _ART, 14, 4, 3))
+    picture = mix(picture, shaded(field, 0.16 * dabs), 50 * (y - 0.52 + 0.05 * x))
+    for ink in (*inks[1:3], _PAPER):
+        picture = mix(picture, ink, 6 * (noise(rng, _ART, 56, 60) - 2.1 + 1.7 * y) * (y > 0.55))
+    return picture
+
+
 def skyline(inks: np.ndarray, rng: Rng) -> np.ndarray:
     x, y = grid(*_ART)
     picture, haze = _sky(rng)

@@ -76,7 +76,7 @@ def _laid(rng: Rng, face: np.ndarray, grout: np.ndarray, counts: tuple[int, int]
     along = x * columns + bond * row
     tone = rng.normal(0, 0.022, counts)[row, along.astype(int) % columns]
     edge = np.minimum(zigzag(along) / columns, zigzag(y * rows) / rows) * 128  # in pixels
-    return mix(shaded(face, tone), grout, 1.4 - edge)
+    return mix(shaded(face, tone), grout, 1.15 - 0.8 * edge)
 
 
 def tiles(inks: np.ndarray, rng: Rng) -> np.ndarray:

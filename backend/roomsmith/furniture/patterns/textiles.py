@@ -23,7 +23,7 @@ def pile(inks: np.ndarray, rng: Rng) -> np.ndarray:
     """Carpet and towelling."""
     return shaded(
         inks[0],
-        0.07 * speckle(rng, _PRINT) + 0.05 * noise(rng, _PRINT, 80, 80) + 0.02 * noise(rng, _PRINT, 8, 8, 3),
+        0.07 * speckle(rng, _PRINT) + 0.03 * noise(rng, _PRINT, 80, 80) + 0.02 * noise(rng, _PRINT, 8, 8, 3),
     )
 
 
@@ -98,6 +98,13 @@ def patchwork(inks: np.ndarray, rng: Rng) -> np.ndarray:
     return _woven(shaded(inks[patch], -0.2 * seam), rng, 0.03)
 
 
+def lampshade(inks: np.ndarray, rng: Rng) -> np.ndarray:
+    """From hem to hem, brightest beside the bulb; plain, pleated or ribbed."""
+    x, y = grid(*_CLOTH)
+    ribs = (0 * x, zigzag(x * 16), zigzag(y * 16) ** 4)[rng.randint(3)]
+    return _woven(mix(filled(inks[0], _CLOTH), inks[1], 2.6 * (y - 0.55) ** 2 + 0.3 * ribs), rng, 0.012)
+
+
 def _worn(picture: np.ndarray, rng: Rng) -> np.ndarray:
     return shaded(picture, 0.08 * speckle(rng, _RUG) + 0.04 * noise(rng, _RUG, 30, 6, 3))
 
@@ -124,7 +131,7 @@ def persian(inks: np.ndarray, rng: Rng) -> np.ndarray:
     figure = np.where(edge < 0.15, border, field)
     picture = mix(inks[zone], inks[(zone + 1) % len(inks)], 6 * (figure - 0.35))
     picture = mix(picture, inks[np.where(zone == 2, 0, 2)], 0.8 - 9 * np.abs(figure + 0.4))
-    lines = np.abs(edge[..., None] - np.float32([0.018, 0.04, 0.125, 0.15])).min(axis=2) < 0.003
+    lines = np.abs(edge[..., None] - np.array([0.018, 0.04, 0.125, 0.15], np.float32)).min(axis=2) < 0.003
     faded = mix(mix(picture, inks[1] * 0.6, lines), inks.mean(axis=0), 0.2 + 0.15 * noise(rng, _RUG, 9, 9, 3))
     return _worn(faded, rng)
 
