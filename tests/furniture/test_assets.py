@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -119,3 +121,11 @@ def test_the_nearest_asset_suits_the_proportions():
 def test_an_unknown_category_is_named():
     with pytest.raises(InputError, match="Did you mean 'sofa'"):
         asset_ids("sofas")
+
+
+def test_stored_ids_keep_their_designs():
+    """Room files name assets by number, so new designs may only be added at the end of a category."""
+    for line in (Path(__file__).parent / "designs.txt").read_text().splitlines():
+        asset, name = line.split()
+        draw = find_asset(asset).design.draw
+        assert getattr(draw, "func", draw).__name__ == name, asset

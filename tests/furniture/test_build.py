@@ -57,7 +57,8 @@ def test_processes_agree():
         "    asset = assets.asset_ids(category)[1]\n"
         "    model = build.build_model(asset, assets.native_size(asset), 'random/5')\n"
         "    digest.update(model.vertices.tobytes() + model.uvs.tobytes() + repr(model.materials).encode())\n"
-        "    digest.update(b''.join(textures.pixels(m.texture).tobytes() for m in model.materials if m.texture))\n"
+        "    for key in filter(None, (material.texture for material in model.materials)):\n"
+        "        digest.update(textures.pixels(key).tobytes())\n"
         "print(digest.hexdigest())"
     )
     digests = {

@@ -8,13 +8,14 @@ In every design `k` is the draft, and `x, y, h = k.extent` are half its width, h
 
 from . import (
     appliances,
-    bathroom,
+    baths,
     beds,
     chairs,
     desks,
     electronics,
     kitchen,
     lamps,
+    office_chairs,
     plants,
     small_things,
     sofas,
@@ -22,18 +23,21 @@ from . import (
     stools,
     storage,
     tables,
+    toilets,
     wall_pieces,
+    washbasins,
 )
 
 _MODULES = (
     appliances,
-    bathroom,
+    baths,
     beds,
     chairs,
     desks,
     electronics,
     kitchen,
     lamps,
+    office_chairs,
     plants,
     small_things,
     sofas,
@@ -41,6 +45,8 @@ _MODULES = (
     stools,
     storage,
     tables,
+    toilets,
     wall_pieces,
+    washbasins,
 )
 DESIGNS = {category: designs for module in _MODULES for category, designs in module.DESIGNS.items()}

@@ -115,7 +115,7 @@ def built_in_oven(k: Draft) -> None:
     cell, face, xs = base_unit(k), _GRIP - y, around(0, min(0.6, 2 * x - 0.004))
     worktop(k)
     drawer(k, cell._replace(zs=(KICK, 0.27)))
-    k.box(cell.material, (-x, x), (face + 0.012, face + 0.03), (0.27, UNDER), 0)
+    k.box(cell.material, (0.002 - x, x - 0.002), (face + 0.003, face + 0.03), (0.27, UNDER - 0.001), 0)
     body = k.decor.pick(STEEL, DARK_GLASS)
     _controls(k, body, xs, face, (0.76, UNDER - 0.004))
     _oven_door(k, body, xs, face, (0.27, 0.76))
@@ -229,8 +229,9 @@ def front_loader(k: Draft) -> None:
         )
         k.lathe(
             DARK_GLASS,
-            [(0.73 * radius, 0.031), (0.62 * radius, 0.012), (0.4 * radius, 0.008), (0.1 * radius, 0.02)],
+            [(0.73 * radius, 0.031), (0.62 * radius, 0.012), (0.4 * radius, 0.008), (0.002, 0.02)],
             sides=32,
+            capped=False,
         )
         k.box(GREY, (0.78 * radius, 0.95 * radius), (-0.04, 0.04), (0.02, 0.045), 0.006)
 

@@ -163,6 +163,7 @@ def drum_pendant(k: Draft) -> None:
     x, y, h = k.extent
     tall = min(0.8 * h, 0.24)
     _shade(k, x, y, (0, tall), k.dice.pick(1, 1, 0.7), _CEILING_WATTS)
+    k.ball(OPAL, (0, 0, 0.85 * tall), 0.14 * tall)
     _cord(k, 0, 0.9 * tall)
 
 

@@ -51,8 +51,8 @@ def book_stack(hardback: bool, k: Draft) -> None:
                 0,
             )
             for zs in ((low, low + board), (high - board, high - 0.0002)):
-                k.box(cover, (-a, a), (-b, b), zs, 0)
-            k.box(cover, (-a - 0.0002, 0.004 - a), (-b, b), (low, high - 0.0002), 0.001)
+                k.box(cover, (0.003 - a, a), (-b, b), zs, 0)
+            k.box(cover, (-a, 0.003 - a), (-b, b), (low, high - 0.0002), 0)
             if i == len(layers) - 1:
                 with k.at(z=high, tilt=-QUARTER):
                     k.decal(textured("label", colors, 0.4, k.decor.below(64)), (0.004 - a, a), 0, (-b, b))

@@ -16,7 +16,7 @@ Column = Sequence[tuple[Filling, float]]  # from the top down, each with its sha
 
 def open_shelves(k: Draft, cell: Cell, bookish: float = 0.55) -> None:
     for low, high in bays(cell.zs, 0.34):
-        shelf(k, cell, low + THICKNESS / 2)
+        shelf(k, cell, low + THICKNESS)
         ys = (cell.ys[0] + 0.02, cell.ys[1] - 0.015)
         fill_shelf(k, shrunk(cell.xs, 0.022), ys, (low + THICKNESS, high - 0.01), bookish)
 
@@ -24,7 +24,7 @@ def open_shelves(k: Draft, cell: Cell, bookish: float = 0.55) -> None:
 def glazed_shelves(k: Draft, cell: Cell, grip: float = 1.05) -> None:
     doors(k, cell, GLASS, grip)
     for low, high in bays(cell.zs, 0.3):
-        shelf(k, cell, low + THICKNESS / 2)
+        shelf(k, cell, low + THICKNESS)
         with k.at(z=low + THICKNESS):
             for place in bays(shrunk(cell.xs, 0.03), 0.26):
                 crockery(k, place, shrunk(cell.ys, 0.015), high - low - 0.05)

@@ -123,7 +123,9 @@ def pillow(k: Draft, material: Material, x: float, y: float, thickness: float, f
     dents = 0.1 * ripples(flat, 1.7, seed) + 0.4 * (1 - full) * ripples(rim, 0.55, seed)
     across, along = x * u * (0.95 + 0.05 * v**2), y * v * (0.93 + 0.07 * u**2)
     for side in SIDES:
-        swell = side * thickness / 2 * full * (1 + dents) + 0.008 * ripples(flat, 1.5, seed)
+        swell = side * (
+            thickness / 2 * full * (1 + dents) + 0.002 * (u**2 < 1) * (v**2 < 1)
+        ) + 0.008 * ripples(flat, 1.5, seed)
         points = np.stack([across, along, swell], axis=-1)[:, ::side]
         k.sheet(material, points, points[..., :2])
 
@@ -166,4 +168,4 @@ def hanging(
         [xs[0] + (xs[1] - xs[0]) * across, middle(ys) + length(ys) / 2 * sway, zs[0] + length(zs) * v],
         axis=-1,
     )
-    k.sheet(material, points, flat[..., :2] * (2 * length(xs), length(zs)))
+    k.sheet(material, points[:, :: 1 if xs[0] < xs[1] else -1], flat[..., :2] * (2 * length(xs), length(zs)))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..curves import QUARTER, Span, around, bays, filleted, length, middle, shrunk, split
+from ..curves import QUARTER, Span, bays, filleted, length, middle, shrunk, split
 from ..design import Draft
 from ..materials import GLASS, MIRROR, SHADOW, WICKER
 from ..model import Material
@@ -112,7 +112,11 @@ def carcass(k: Draft, cell: Cell, thickness: float = THICKNESS) -> None:
     k.box(material, inner, (ys[1] - 0.008, ys[1]), (zs[0] + thickness, zs[1]), 0)
 
 
-def shelf(k: Draft, cell: Cell, z: float) -> None:
+def shelf(k: Draft, cell: Cell, top: float) -> None:
+    """A hair proud, since it may lie on a carcass's bottom."""
     k.box(
-        cell.material, shrunk(cell.xs, 0.002), (cell.ys[0] + 0.002, cell.ys[1] - 0.008), around(z, THICKNESS)
+        cell.material,
+        shrunk(cell.xs, 0.002),
+        (cell.ys[0] + 0.002, cell.ys[1] - 0.008),
+        (top - THICKNESS + 0.001, top + 0.0005),
     )

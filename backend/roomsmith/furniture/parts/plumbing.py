@@ -9,6 +9,8 @@ from ..model import Material
 
 Ring = tuple[float, float, float, float, float]  # as for `Kit.loft`
 
+TAP_HEIGHT = 0.14  # what a tap takes of a basin's or a bath's box
+
 
 def swan_tap(k: Draft, foot: Point, height: float, reach: float) -> None:
     """A bent spout with a lever, or with two cross heads in rooms that have knobs."""
