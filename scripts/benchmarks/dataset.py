@@ -84,9 +84,7 @@ def run(out: Path, options: tuple[str, ...]) -> None:
     folder = Folder(out)
     receipts = list(folder.receipts(folder.finished()))
     frames = sum(len(receipt.sizes) for receipt in receipts)
-    print(
-        f"{frames} frames in {watch.seconds:.0f} s, start to end: {3600 * frames / watch.seconds:,.0f} an hour"
-    )
+    print(f"{frames} frames in {watch.seconds:.0f} s in all: {3600 * frames / watch.seconds:,.0f} an hour")
     print(f"peak memory: command {watch.own_peak:.0f} MB, largest worker {watch.worker_peak:.0f} MB")
 
     stages = {stage: sum(r.seconds[stage] for r in receipts) for stage in receipts[0].seconds}
@@ -128,9 +126,8 @@ def labels(out: Path) -> None:
         name, annotations = Path(image["file_name"]).stem, coco.imgToAnns[image["id"]]
         ids = np.asarray(Image.open(out / "instances" / f"{name}.png"))
         masks = [coco.annToMask(annotation).astype(bool) for annotation in annotations]
-        equal += bool(
-            (sum(m * a["instance_id"] for m, a in zip(masks, annotations, strict=True)) == ids).all()
-        )
+        rebuilt = sum(mask * entry["instance_id"] for mask, entry in zip(masks, annotations, strict=True))
+        equal += bool(np.all(ids == rebuilt))
         crowded += len(annotations) >= 3
         labelled += np.count_nonzero(ids)
         near += _pixels_near_their_box(out, name, ids)

@@ -77,3 +77,18 @@ def test_rooms_keep_a_listed_type_and_the_others_take_the_list_in_turn(tmp_path,
     path.write_text(json.dumps([entry | {"room_type": t} for t in ("kitchen", None, "bedroom", "bedroom")]))
     found = [room.room_type for room in RoomFile(path, ("office", "kitchen"))]
     assert found == ["kitchen", "kitchen", "office", "kitchen"]
+
+
+def test_a_fault_while_furnishing_costs_only_its_room(bedroom):
+    plan = Plan(Settings(), [bedroom] * 3, None, {}, "cpu")
+    furnish = plan.furnisher.furnish
+
+    def faulty(jobs, *rest):
+        if any(number == 1 for number, _ in jobs):
+            raise ZeroDivisionError
+        return furnish(jobs, *rest)
+
+    plan.furnisher.furnish = faulty
+    first, failure, last = plan.orders({0, 1, 2})
+    assert (failure.number, failure.bad_input) == (1, False)
+    assert [first.room, last.room] == [order.room for order in orders([bedroom] * 3, numbers=[0, 2])]

@@ -61,3 +61,10 @@ def test_names_stay_text_and_the_lists_split_by_room(tmp_path, write_dataset, fr
         "./images/000001_00.png",
         "./images/000001_01.png",
     ]
+
+
+def test_every_listed_image_has_its_labels(tmp_path, write_dataset, frame_of, room_with):
+    rooms = [(room_with("sofa"), [frame_of(np.ones((20, 30), int))])] * 3
+    write_dataset(tmp_path, rooms)
+    write_dataset(tmp_path, rooms[:1], formats=("yolo",))
+    assert len(list(tmp_path.glob("labels/*.txt"))) == 3

@@ -145,15 +145,19 @@ def command(
         summary = add_frames(out, frames, settings, machine.device, progress_file)
     else:
         given = RoomFile(rooms, settings.types, units) if rooms else None
-        summary = make_dataset(
-            out,
-            settings,
-            given,
-            count=count,
-            shard=Shard(*shard),
-            machine=machine,
-            progress_file=progress_file,
-        )
+        try:
+            summary = make_dataset(
+                out,
+                settings,
+                given,
+                count=count,
+                shard=Shard(*shard),
+                machine=machine,
+                progress_file=progress_file,
+            )
+        except KeyboardInterrupt:
+            click.echo("The same command goes on from here; --merge annotates what is there.", err=True)
+            raise
     _print_summary(out, summary)
     raise_for_failures(summary)
 
@@ -162,8 +166,8 @@ def _settings(chosen: dict[str, Any]) -> Settings:
     if chosen["seed"] >= TRAINING_SEED:
         raise InputError(f"seeds from {TRAINING_SEED} up trained the shipped weights. Use a smaller --seed.")
     classes = (entry.strip() for entries in chosen["classes"] for entry in entries.split(","))
-    spelt = {"types": tuple(map(plain_name, chosen["types"])), "classes": tuple(filter(None, classes))}
-    return Settings(**(chosen | spelt))
+    chosen.update(types=tuple(map(plain_name, chosen["types"])), classes=tuple(filter(None, classes)))
+    return Settings(**chosen)
 
 
 def _print_summary(out: Path, summary: "Summary") -> None:

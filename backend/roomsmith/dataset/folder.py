@@ -123,7 +123,7 @@ class Folder:
                             f"{self.path}: another run is writing to it (shard {other}). Wait for it to end, "
                             "or give each run its own --shard of one count."
                         )
-                mine.acquire()
+                self._acquire(mine)
                 self._write_manifest(settings, classes, ordered, blender)
             yield classes
         finally:
@@ -150,13 +150,7 @@ class Folder:
     def alone(self) -> Iterator[None]:
         """Held to join and to merge, which are done by one process at a time."""
         lock = self._lock("folder")
-        try:
-            (self.state / "locks").mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except OSError as error:
-            raise InputError(
-                f"{self.path}: cannot be written: {error.strerror}. Choose another place."
-            ) from error
+        self._acquire(lock)
         try:
             yield
         finally:
@@ -175,6 +169,15 @@ class Folder:
 
     def _lock(self, name: str) -> FileLock:
         return FileLock(self.state / "locks" / f"{name}.lock")
+
+    def _acquire(self, lock: FileLock) -> None:
+        try:
+            (self.state / "locks").mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except OSError as error:
+            raise InputError(
+                f"{self.path}: cannot be written: {error.strerror}. Choose another place."
+            ) from error
 
     def sweep(self) -> None:
         """Removes the drafts that killed runs have left. Only while `alone`, with no shard running."""

@@ -50,7 +50,7 @@ def merge(folder: Folder) -> Tally:
             tally.score = _score(folder, annotated, categories, tally.frames)
             folder.write("annotations/htc_score.json", tally.score | {"settings": settings})
     if "yolo" in settings["formats"]:
-        write_data_file(folder, numbers, [category["name"] for category in categories])
+        write_data_file(folder, numbers, {category["id"]: category["name"] for category in categories})
     write_credits(folder.path / "CREDITS.md", tally.credits)
     write_report(folder, manifest, numbers, tally)
     return tally

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.categories import CATEGORIES, ROOM_TYPES
-from ..core.errors import InputError
+from ..core.errors import InputError, RoomsmithError
 from ..core.names import known_name
 from ..core.request import Wishes
 from ..core.room import Room
@@ -146,18 +146,27 @@ class Plan:
         while batch := list(itertools.islice(entries, _BATCH)):
             bare = [(n, room) for n, room in batch if isinstance(room, Room) and not self._is_ready(room)]
             start = time.perf_counter()
-            made = self.furnisher.furnish(bare, self.settings.seed, self.wishes) if bare else ()
+            made = self._furnished(bare) if bare else []
             furnished = {number: room for (number, _), room in zip(bare, made, strict=True)}
             seconds = (time.perf_counter() - start) / len(batch)
             for number, given in batch:
                 room = furnished[number] if number in furnished else self._styled(number, given)
-                if isinstance(room, InputError):
-                    yield Failure(number, self._located(room), bad_input=True)
+                if isinstance(room, RoomsmithError):
+                    yield Failure(number, self._located(room), bad_input=isinstance(room, InputError))
                     continue
                 # A floor that is used twice stays on one side of the split.
                 index = number % len(self.origins) if self.origins else number
                 origin = self.origins[index] if self.origins else ""
                 yield Order(number, room, origin, split_of(index, self.settings.val_share), seconds)
+
+    def _furnished(self, bare: list[tuple[int, Room]]) -> list[Room | RoomsmithError]:
+        furnisher = self.furnisher
+        try:
+            return list(furnisher.furnish(bare, self.settings.seed, self.wishes))
+        except Exception as error:  # unforeseen; left alone, it would end every later run at the same room
+            if len(bare) > 1:
+                return [room for job in bare for room in self._furnished([job])]
+            return [RoomsmithError(f"{bare[0][1].name} could not be furnished: {error!r}")]
 
     def _entries(self, numbers: Collection[int]) -> Iterator[tuple[int, Room | InputError]]:
         if self.rooms is None:

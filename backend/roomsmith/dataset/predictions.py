@@ -51,8 +51,8 @@ def agreement(objects: list[dict[str, Any]], found: list[dict[str, Any]]) -> flo
     shown = [entry for entry in found if entry["score"] >= SHOWN_SCORE]
     if not (truth and shown):
         return 0.0 if truth or shown else None
-    masks = [[entry["segmentation"] for entry in side] for side in (shown, truth)]
+    predicted, exact = ([entry["segmentation"] for entry in side] for side in (shown, truth))
     same_class = np.equal.outer(*([entry["category_id"] for entry in side] for side in (shown, truth)))
     # Exact masks never overlap, so a prediction can pass the threshold with only one of them.
-    best = (np.asarray(coco_mask.iou(*masks, [False] * len(truth))) * same_class).max(axis=0)
+    best = (coco_mask.iou(predicted, exact, [False] * len(exact)) * same_class).max(axis=0)
     return round(float(2 * best[best > _MATCH_IOU].sum() / (len(truth) + len(shown))), 4)

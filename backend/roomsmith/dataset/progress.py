@@ -18,7 +18,7 @@ class Progress:
         self._path, self._guard = path, threading.Lock()
         self._start, self._first = time.monotonic(), done
         self._rooms: dict[int, int] = {}  # frames of the rooms in progress
-        self._done = done
+        self._done, self._total = done, total
         self._bar = tqdm(
             desc="Frames",
             total=total,
@@ -44,9 +44,9 @@ class Progress:
 
     def _publish(self) -> None:
         if self._path:
-            made, left = self._done - self._first, self._bar.total - self._done
+            made, left = self._done - self._first, self._total - self._done
             seconds = (time.monotonic() - self._start) / made * left if made else None
-            state = {"done": self._done, "total": self._bar.total, "seconds_left": seconds}
+            state = {"done": self._done, "total": self._total, "seconds_left": seconds}
             try:
                 write_whole(self._path, json.dumps(state))
             except PermissionError:  # on Windows, while its reader has it open; the next frame writes again

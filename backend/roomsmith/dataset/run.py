@@ -21,7 +21,9 @@ from .writer import Summary, Writer
 __all__ = ["Machine", "Settings", "Shard", "Summary", "make_dataset", "merge_dataset"]
 
 ATTEMPTS = 3
-_HOPELESS = 10  # rooms in a row, beyond those in progress, that lose their worker: the machine is broken
+_HOPELESS = (
+    10  # rooms in a row, beyond those in progress, that fail by no fault of theirs: the machine is broken
+)
 
 
 def make_dataset(

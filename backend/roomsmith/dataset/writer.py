@@ -118,7 +118,7 @@ class Writer:
         """Adds what these rooms lack of YOLO labels and HTC's masks."""
         if self.settings.yolo:
             for receipt in receipts:
-                write_labels(self.folder, receipt, self.classes)
+                write_labels(self.folder, receipt, self.classes.names)
         if self.settings.htc:
             lacking = [r for r in receipts if self.folder.read(predictions_file(r.number)) is None]
             if lacking:

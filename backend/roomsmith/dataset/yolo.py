@@ -1,7 +1,7 @@
 """YOLO segmentation labels: one polygon for each object, whatever parts and holes its mask has."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,6 @@ from contourpy import contour_generator
 
 from ..core.files import whole_file, write_whole
 from ..segment.detections import decode_mask
-from .classes import Classes
 from .folder import Folder, Receipt
 
 # Readers scale a polygon up, round or truncate it, and fill it with its outline. So outlines run through
@@ -19,9 +18,9 @@ _INSET = 0.25
 _ANCHORS = 64  # points of an outline among which a bridge's ends are sought
 
 
-def write_labels(folder: Folder, receipt: Receipt, classes: Classes) -> None:
+def write_labels(folder: Folder, receipt: Receipt, category_ids: Iterable[int]) -> None:
     """Writes the room's label files that are not there yet."""
-    numbers = {category_id: number for number, category_id in enumerate(classes.names)}
+    numbers = {category_id: number for number, category_id in enumerate(category_ids)}
     for _, name in receipt.frames():
         path = folder.path / "labels" / f"{name}.txt"
         if not path.exists():
@@ -29,14 +28,17 @@ def write_labels(folder: Folder, receipt: Receipt, classes: Classes) -> None:
             write_whole(path, "".join(_line(numbers[entry["category_id"]], entry) for entry in objects))
 
 
-def write_data_file(folder: Folder, numbers: Sequence[int], names: list[str]) -> None:
+def write_data_file(folder: Folder, numbers: Sequence[int], names: dict[int, str]) -> None:
     """data.yaml and its two lists of images, all with paths relative to the folder."""
     for split in ("train", "val"):
         with whole_file(folder.path / f"{split}.txt") as draft, draft.open("w", newline="\n") as file:
             for receipt in folder.receipts(numbers):
                 if receipt.split == split:
+                    write_labels(
+                        folder, receipt, names
+                    )  # trainers take an image without any for an empty one
                     file.writelines(f"./images/{name}.png\n" for _, name in receipt.frames())
-    data = {"train": "train.txt", "val": "val.txt", "nc": len(names), "names": names}
+    data = {"train": "train.txt", "val": "val.txt", "nc": len(names), "names": list(names.values())}
     write_whole(folder.path / "data.yaml", yaml.safe_dump(data, sort_keys=False))
 
 
