@@ -1,3 +1,6 @@
+import math
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -18,3 +21,25 @@ def taught():
 @pytest.fixture(scope="session")
 def furnisher():
     return Furnisher(device="cpu")
+
+
+@pytest.fixture(scope="session")
+def moved_room():
+    def move(room, angle, east):
+        def point(p):
+            x, y, *z = p
+            return (
+                x * math.cos(angle) - y * math.sin(angle) + east,
+                x * math.sin(angle) + y * math.cos(angle),
+                *z,
+            )
+
+        return replace(
+            room,
+            floor=tuple(map(point, room.floor)),
+            holes=tuple(tuple(map(point, hole)) for hole in room.holes),
+            openings=tuple(replace(o, a=point(o.a), b=point(o.b)) for o in room.openings),
+            objects=tuple(replace(p, center=point(p.center), yaw=p.yaw + angle) for p in room.objects),
+        )
+
+    return move

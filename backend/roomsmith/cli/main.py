@@ -42,3 +42,6 @@ def main() -> None:
     except RoomsmithError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except ImportError as error:
+        click.echo(f"Error: {error}. `roomsmith doctor` says what is missing and how to get it.", err=True)
+        sys.exit(1)

@@ -60,7 +60,7 @@ def boxes_of(room: Room) -> list[Box]:
 
 
 def piece_name(room: Room, index: int) -> str:
-    return f"object {index} ({room.objects[index].category})"
+    return f"{room.objects[index].category} {index}"
 
 
 def violations(room: Room, floor: Floor, boxes: list[Box]) -> list[Violation]:

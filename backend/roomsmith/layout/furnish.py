@@ -19,7 +19,7 @@ from ..furniture.assets import nearest_asset
 from ..furniture.styles import style_name
 from ..library.catalogue import Catalogue
 from .boxes import Box
-from .check import boxes_of, check, violations
+from .check import Oddity, Report, boxes_of, check, piece_name, violations
 from .essentials import expected, lacking
 from .floor import Floor
 from .networks.store import Network, load_network
@@ -27,9 +27,9 @@ from .rules import TOLERANCE, Rules
 from .sampling.brief import Brief
 from .sampling.compose import compose
 from .sampling.driver import drive
-from .sampling.edit import add_piece, move_piece, without
-from .sampling.placer import Placer, Routine
-from .walkway import unreachable
+from .sampling.edit import add_piece, move_piece, offenders
+from .sampling.likelihood import unlikely_pieces
+from .sampling.placer import Placer, Routine, T
 
 _NO_WISHES = Wishes()
 
@@ -70,13 +70,27 @@ class Furnisher:
         label = category and known_name("category", category, [*CATEGORIES, *self.catalogue.labels])
         return self._run(self._add(room, label, region, _stream(seed, len(room.objects))))
 
-    def fix(self, room: Room, seed: int = 0) -> Room:
-        """Moves each piece that breaks a rule or stands oddly, with what it carries. Nothing is removed:
-        a piece with no better place stays, and a warning names it."""
-        return self._run(self._fix(room, _stream(seed, 0)))
+    def check(self, room: Room) -> Report:
+        """As `roomsmith.check`, and the pieces that this network finds unlikely count as odd too."""
+        report = check(room)
+        unlikely = self._run(self._unlikely(room, Rules(Floor(room), strict=True)))
+        known = {odd.object for odd in report.odd}
+        more = [
+            Oddity(i, f"{piece_name(room, i)} is in an unlikely place") for i in unlikely if i not in known
+        ]
+        return replace(report, odd=report.odd + more)
 
-    def _run(self, routine: Routine[Room]) -> Room:
+    def fix(self, room: Room, seed: int = 0, *, likelihood: bool = False) -> Room:
+        """Moves each piece that breaks a rule or stands oddly, with what it carries, unless its "locked" key
+        is true. Nothing is removed: a piece with no better place stays, and a warning names it."""
+        return self._run(self._fix(room, _stream(seed, 0), likelihood))
+
+    def _run(self, routine: Routine[T]) -> T:
         return _only(drive(self.network, [routine]))
+
+    def _unlikely(self, room: Room, rules: Rules) -> Routine[list[int]]:
+        placer = Placer(self.catalogue, _stream(0, 0))
+        return unlikely_pieces(self.network, rules, self._boxes(room), room.room_type, placer)
 
     def _furnish(self, room: Room, rng: np.random.Generator, brief: Brief, wishes: Wishes) -> Routine[Room]:
         floor, given = Floor(room), self._boxes(room)
@@ -120,10 +134,13 @@ class Furnisher:
             warnings=tuple(self.catalogue.warnings([piece])),
         )
 
-    def _fix(self, room: Room, rng: np.random.Generator) -> Routine[Room]:
+    def _fix(self, room: Room, rng: np.random.Generator, likelihood: bool) -> Routine[Room]:
         rules, placer = Rules(Floor(room), strict=True), Placer(self.catalogue, rng)
+        # One misplaced piece makes its companions unlikely too, so only the least likely is moved.
+        unlikely = (yield from self._unlikely(room, rules))[:1] if likelihood else []
         tried: set[int] = set()
-        while (index := next((i for i in _offenders(room, rules.floor) if i not in tried), None)) is not None:
+        while suspects := [index for index in offenders(room, rules.floor, unlikely) if index not in tried]:
+            index = suspects[0]
             tried.add(index)
             moved = yield from move_piece(rules, self._boxes(room), index, room.room_type, placer)
             pieces = (
@@ -152,23 +169,6 @@ class Furnisher:
         return Shape(tuple(top for top in usual.surfaces if abs(top.z - piece.size[2]) < TOLERANCE / 2))
 
 
-def _offenders(room: Room, floor: Floor) -> Iterator[int]:
-    """Pieces worth moving, the likeliest culprit first."""
-    report, boxes = check(room), boxes_of(room)
-    odd = sorted((entry.object for entry in report.odd), key=lambda index: -boxes[index].hx * boxes[index].hy)
-    named = [i for v in report.violations if v.rule != "reachable" for i in v.objects]
-    named.sort(
-        key=lambda index: (index not in odd, boxes[index].on is not None, boxes[index].hx * boxes[index].hy)
-    )
-    candidates = named + odd
-    if cut_off := sum(map(len, unreachable(floor, boxes))):
-        standing = sorted(
-            (i for i, b in enumerate(boxes) if b.z0 < 1), key=lambda i: boxes[i].hx * boxes[i].hy
-        )
-        candidates += [i for i in standing if sum(map(len, unreachable(floor, without(boxes, i)))) < cut_off]
-    return (index for index in candidates if boxes[index].kind in CATEGORIES)
-
-
 def _moved(piece: Piece, box: Box) -> Piece:
     placed = box.to_piece()
     return replace(piece, center=placed.center, yaw=placed.yaw, on=placed.on)
@@ -180,7 +180,7 @@ def _stream(seed: int, number: int) -> np.random.Generator:
     return np.random.default_rng([seed, number])
 
 
-def _only(results: Iterator[Room | InputError]) -> Room:
+def _only(results: Iterator[T | InputError]) -> T:
     (result,) = results
     if isinstance(result, InputError):
         raise result

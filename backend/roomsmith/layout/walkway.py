@@ -66,7 +66,7 @@ class Walkway:
             return cls(area, reached, radius, None if doors else 0.0)
 
         wide = opened(radius, radius + 0.08, 2 * TOLERANCE)
-        needed = len(set(floor.opening_numbers[i] for i in _door_indices(floor)))
+        needed = len({floor.opening_numbers[i] for i in _door_indices(floor)})
         if len(wide.targets) == needed + sum(access(box, TOLERANCE) is not None for box in boxes):
             return wide
         return opened(RADIUS, STRIP_DEPTH, 0.0)  # a neck that only the rule's own disc gets through

@@ -125,7 +125,7 @@ class AnchoredNetwork(nn.Module):
         return self.kind(kinds) + self.shape(shape) + self.facts(facts)[:, None]
 
     def read(self, scenes: Scenes) -> tuple[Tensor, Tensor, list[Tensor]]:
-        """Each token's state (B, T, D), each pair's description (B, T, T anchors, H), and the keys and values."""
+        """The tokens' states (B, T, D), the pairs' descriptions (B, T, T anchors, H), keys and values."""
         places, kinds, boxes = scenes.places, scenes.kinds, scenes.boxes
         sees = (places[:, None] >= places) | (places < scenes.shell[:, None, None])  # the shell is seen whole
         tokens, memory = self.embed(kinds, boxes, scenes.facts), []

@@ -188,8 +188,9 @@ class _Composer:
         floor = self.rules.floor
         if self.area is not floor.polygon and not shapely.contains_xy(self.area, box.x, box.y):
             return False
-        if box.kind in ("tv", "tv_stand") and (sofas := [b for b in draft.pieces if b.kind in SOFAS]):
-            if self.room_type == "living_room" and not any(_watches(sofa, box) for sofa in sofas):
+        if box.kind in ("tv", "tv_stand") and self.room_type == "living_room":
+            sofas = [sofa for sofa in draft.pieces if sofa.kind in SOFAS]
+            if sofas and not any(_watches(sofa, box) for sofa in sofas):
                 return False
         # What a table or a sofa in the open faces comes after it, so those are judged in the finished room.
         later = box.kind in SOFAS or box.kind in _NEEDS or box.kind == "coffee_table"

@@ -5,12 +5,16 @@ from collections.abc import Iterable
 
 from ...core.categories import CATEGORIES
 from ...core.request import Region
+from ...core.room import Room
 from ..arrangement import Arrangement
 from ..boxes import Box
+from ..check import boxes_of, check
+from ..floor import Floor
 from ..oddities import oddity
 from ..prefix import Prefix
 from ..rules import Rules
 from ..tiles import tiles
+from ..walkway import is_obstacle, unreachable
 from .compose import LARGEST_TILE, LONGEST_TILE
 from .placer import Draft, Placer, Routine
 
@@ -23,7 +27,8 @@ def add_piece(
     """A piece of that category, or of any that the room lacks, with its centre in the region."""
     kind = placer.catalogue.labels.get(label, label) if label else None
     kinds = frozenset({kind} if kind else CATEGORIES)
-    x0, y0, x1, y1 = region or (-math.inf, -math.inf, math.inf, math.inf)
+    corners = region or (-math.inf, -math.inf, math.inf, math.inf)
+    (x0, x1), (y0, y1) = sorted(corners[::2]), sorted(corners[1::2])
 
     def accept(box: Box) -> bool:
         unjudged = box.kind in ("sofa", "desk", "dining_table")  # what they face is not there yet
@@ -31,7 +36,7 @@ def add_piece(
 
     near = ((x0 + x1) / 2, (y0 + y1) / 2) if region else None
     for comfort, daring in ((0.7, 1.0), (0.0, 2.0)) if kind else ((0.7, 1.0), (0.5, 1.3)):
-        draft = _draft(rules, boxes, room_type, comfort, near)
+        draft = draft_near(rules, boxes, room_type, comfort, near)
         for _ in range(_DRAWS):
             how = {"any_order": True, "daring": daring, "accept": accept, "label": label}
             if box := (yield from placer.place(draft, kinds, **how))[1]:  # type: ignore[arg-type]
@@ -51,7 +56,7 @@ def move_piece(
         return not oddity(box, rules.floor, others)
 
     for comfort, daring in ((0.6, 1.0), (0.0, 1.6)):
-        draft = _draft(rules, others, room_type, comfort, (piece.x, piece.y))
+        draft = draft_near(rules, others, room_type, comfort, (piece.x, piece.y))
         for _ in range(_DRAWS):
             kinds = frozenset({piece.kind})
             _, box = yield from placer.place(
@@ -66,8 +71,29 @@ def move_piece(
                 for each in moved:
                     each.on = None if each.on is None else order[each.on]
                 return dict(zip(order[len(kept) :], moved, strict=True))
-            draft = _draft(rules, others, room_type, comfort, (piece.x, piece.y))
+            draft = draft_near(rules, others, room_type, comfort, (piece.x, piece.y))
     return {}
+
+
+def offenders(room: Room, floor: Floor, also: list[int]) -> list[int]:
+    """The pieces that are worth moving and may be moved, the likeliest culprit first."""
+    report, boxes = check(room), boxes_of(room)
+
+    def size(index: int) -> float:
+        return boxes[index].hx * boxes[index].hy
+
+    odd = sorted((entry.object for entry in report.odd), key=size, reverse=True) + also
+    breaking = {index for fault in report.violations if fault.rule != "reachable" for index in fault.objects}
+    suspects = sorted(breaking, key=lambda i: (i not in odd, boxes[i].on is not None, size(i), i)) + odd
+    if cut_off := sum(fault.rule == "reachable" for fault in report.violations):
+        low = sorted((index for index, box in enumerate(boxes) if is_obstacle(box, boxes)), key=size)
+        suspects += [i for i in low if sum(map(len, unreachable(floor, without(boxes, i)))) < cut_off]
+    return [
+        index
+        for index in suspects
+        if boxes[index].kind in CATEGORIES
+        and not any(room.objects[each].extra.get("locked") for each in (index, *_riders(boxes, index)))
+    ]
 
 
 def without(boxes: list[Box], index: int) -> list[Box]:
@@ -76,7 +102,7 @@ def without(boxes: list[Box], index: int) -> list[Box]:
     return _renumbered(boxes, [number for number in range(len(boxes)) if number not in gone])
 
 
-def _draft(
+def draft_near(
     rules: Rules, boxes: list[Box], room_type: str, comfort: float, near: tuple[float, float] | None
 ) -> Draft:
     floor = rules.floor

@@ -74,7 +74,7 @@ class Placer:
         """
         kind = "end"
         for number in range(asks if len(draft.prefix.tokens) < MAX_TOKENS else 0):
-            proposals = yield self._ask(draft, kinds, any_order, daring + 0.3 * number)
+            proposals = yield self.ask(draft, kinds, any_order, daring + 0.3 * number)
             kind = proposals[0].kind
             if kind == "end":
                 break
@@ -92,7 +92,7 @@ class Placer:
 
     def place_raw(self, draft: Draft, kinds: frozenset[str]) -> Routine[Box | None]:
         """The network's first proposal, untested and unmoved."""
-        proposal = (yield self._ask(draft, kinds, False, 1.0))[0]
+        proposal = (yield self.ask(draft, kinds, False, 1.0))[0]
         if proposal.kind == "end":
             return None
         fit = self.catalogue.retrieve(proposal.kind, proposal.size, self.rng.random())
@@ -101,7 +101,7 @@ class Placer:
         draft.prefix.append(box)
         return box
 
-    def _ask(self, draft: Draft, kinds: frozenset[str], any_order: bool, daring: float) -> Ask:
+    def ask(self, draft: Draft, kinds: frozenset[str], any_order: bool, daring: float) -> Ask:
         return Ask(
             draft.prefix, _mask(kinds), any_order, self.rng.random((CANDIDATES, NOISE)), min(daring, 3.0)
         )

@@ -12,6 +12,7 @@ import torch
 from tqdm import tqdm
 
 from ...core.errors import InputError
+from ...core.files import whole_file
 from ...weight_files import read_weights, write_weights
 from ..networks.store import Network, save_network
 from .data import TrainingSet
@@ -36,6 +37,17 @@ def train(
 ) -> dict[str, Any]:
     """Trains and writes the weights; returns the notes stored with them. `data` is called before each pass,
     so a set may grow meanwhile. An interrupted run goes on from `<out>.checkpoint`."""
+    checkpoint = out.with_name(f"{out.name}.checkpoint")
+    with whole_file(out) as draft:
+        notes = _fit(network, data, checkpoint, schedule, device)
+        save_network(network.eval(), draft, notes)
+    checkpoint.unlink(missing_ok=True)
+    return notes
+
+
+def _fit(
+    network: Network, data: Callable[[], TrainingSet], store: Path, schedule: Schedule, device: torch.device
+) -> dict[str, Any]:
     network.to(device).train()
     if device.type == "cuda":
         torch.set_float32_matmul_precision("high")  # not bf16, whose 8 bits cannot place to a centimetre
@@ -43,7 +55,7 @@ def train(
     others = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
     groups = [{"params": matrices, "weight_decay": 0.05}, {"params": others, "weight_decay": 0.0}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=device.type != "mps")
-    checkpoint = _Checkpoint(out.with_name(f"{out.name}.checkpoint"), network, optimiser, schedule)
+    checkpoint = _Checkpoint(store, network, optimiser, schedule)
     step, spent = checkpoint.restore()
     torch.manual_seed(schedule.seed + step)
     rng = np.random.default_rng([schedule.seed, step])
@@ -76,15 +88,12 @@ def train(
     if not math.isfinite(recent.item()):
         checkpoint.path.unlink(missing_ok=True)
         raise InputError("training diverged. Lower --rate and run again.")
-    notes = asdict(schedule) | {
+    return asdict(schedule) | {
         "steps": step,
         "seconds": round(spent),
         "rooms": len(rooms),
         "loss": recent.item(),
     }
-    save_network(network.eval(), out, notes)
-    checkpoint.path.unlink(missing_ok=True)
-    return notes
 
 
 @dataclass(frozen=True)

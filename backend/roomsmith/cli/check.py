@@ -1,0 +1,99 @@
+"""`roomsmith check`"""
+
+import json
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..core.errors import InputError
+from ..core.room import Room
+from ..core.room_files import write_rooms
+from ..layout.check import Report, check
+from . import options
+from .room_stream import RoomStream
+
+if TYPE_CHECKING:
+    from ..layout.furnish import Furnisher
+
+
+@click.command("check")
+@click.argument("rooms", type=options.PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list with a report for each room.")
+@click.option(
+    "--fix", is_flag=True, help="Move the offending pieces, write the rooms to -o, and report on those."
+)
+@click.option("-o", "--out", type=options.PATH, help="With --fix: a .json or .jsonl file.")
+@click.option(
+    "--likelihood", is_flag=True, help="Also name the pieces that the model finds unlikely. Slower."
+)
+@options.room_type
+@options.units
+@options.seed
+@options.layout_model
+@options.libraries
+@options.device
+def command(
+    rooms: Path,
+    as_json: bool,
+    fix: bool,
+    out: Path | None,
+    likelihood: bool,
+    room_type: str | None,
+    units: str,
+    seed: int,
+    model: str,
+    libraries: tuple[Path, ...],
+    device: str,
+) -> None:
+    """Say whether rooms are valid and complete, and which pieces stand oddly.
+
+    Exits with 1 if a room is invalid.
+    """
+    if fix != (out is not None):
+        raise InputError("--fix and -o go together. Give both, as in: --fix -o fixed.json")
+    stream, valid = RoomStream(rooms, room_type, units), []
+
+    @cache
+    def furnisher() -> "Furnisher":
+        from ..layout.furnish import Furnisher
+        from ..library.catalogue import Catalogue
+
+        return Furnisher(model, device, Catalogue.open(libraries))
+
+    def reported() -> Iterator[Room]:
+        for number, room in stream.good(stream):
+            if fix:
+                room = furnisher().fix(room, seed, likelihood=likelihood)
+            report = furnisher().check(room) if likelihood else check(room)
+            opening = ",\n" if valid else "[\n"
+            click.echo(
+                opening + json.dumps(report.to_json()) if as_json else _text(report, number), nl=not as_json
+            )
+            valid.append(report.valid)
+            yield room
+        if as_json:
+            click.echo("\n]")
+
+    if out is None:
+        for _ in reported():
+            pass
+    else:
+        write_rooms(stream.guarding(out, reported()), out)
+    if len(valid) > 1 and not as_json:
+        click.echo(f"{sum(valid):,} of {len(valid):,} rooms are valid.")
+    stream.exit_if_any_was_bad()
+    if not all(valid):
+        sys.exit(1)
+
+
+def _text(report: Report, number: int) -> str:
+    name = f"room {number + 1 if report.id is None else report.id!r}"
+    verdict = f"{'valid' if report.valid else 'INVALID'}, {'complete' if report.complete else 'incomplete'}"
+    lines = [f"{fault.rule}: {fault.message}" for fault in report.violations]
+    lines += [f"missing: {essential}" for essential in report.missing]
+    lines += [f"odd: {odd.message}" for odd in report.odd]
+    return "\n  ".join([f"{name}: {verdict}", *lines])

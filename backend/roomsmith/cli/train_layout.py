@@ -1,0 +1,58 @@
+"""`roomsmith train layout`"""
+
+from pathlib import Path
+
+import click
+
+from . import options, training_rooms
+
+
+@click.command("layout")
+@click.argument("data", type=options.PATH)
+@click.option("-o", "--out", type=options.PATH, required=True, help="The weights to write (.safetensors).")
+@click.option(
+    "--model", default="default", show_default=True, help="Fine-tune default, atiss, or a weight file."
+)
+@click.option(
+    "--scratch",
+    type=click.Choice(["default", "atiss", "atiss-paper"]),
+    help="Instead, train a new network of this kind.",
+)
+@click.option("--steps", type=click.IntRange(min=1), default=600, show_default=True)
+@click.option("--minutes", type=click.FloatRange(0, min_open=True), help="Train this long instead.")
+@click.option(
+    "--batch-tokens", type=click.IntRange(min=1), default=600, show_default=True, help="About 35 a room."
+)
+@click.option("--rate", type=click.FloatRange(0, min_open=True), default=5e-4, show_default=True)
+@training_rooms.future
+@options.seed
+@options.device
+def command(
+    data: Path,
+    out: Path,
+    model: str,
+    scratch: str | None,
+    steps: int,
+    minutes: float | None,
+    batch_tokens: int,
+    rate: float,
+    future: Path | None,
+    seed: int,
+    device: str,
+) -> None:
+    """Train a layout model on room files, 3D-FRONT or ATISS's folders. The same command resumes."""
+    import torch
+
+    from ..device import choose_device
+    from ..layout.networks.store import load_network, new_network
+    from ..layout.training.data import TrainingSet, training_prefix
+    from ..layout.training.loop import Schedule, train
+
+    chosen = choose_device(device)
+    torch.manual_seed(seed)
+    network = new_network(scratch) if scratch else load_network(model)[0]
+    rooms = TrainingSet.joined(
+        training_rooms.usable(data, future, lambda r: TrainingSet.of([training_prefix(r)]))
+    )
+    train(network, lambda: rooms, out, Schedule(steps, minutes, batch_tokens, rate, seed), chosen)
+    click.echo(f"Trained on {len(rooms):,} rooms. Use it with: roomsmith furnish --model {out}")

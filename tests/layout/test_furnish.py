@@ -1,0 +1,215 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from shapely import affinity
+
+import roomsmith
+from roomsmith import Furnisher, InputError, Opening, Piece, Room, Wishes, check, read_rooms
+from roomsmith.core.categories import ROOM_TYPES
+from roomsmith.layout.floors import random_floor
+from roomsmith.layout.networks.store import new_network
+
+DOOR = (Opening("door", (0.3, 0), (1.2, 0)),)
+
+
+def rectangle(width, depth, room_type, openings=DOOR):
+    return Room(((0, 0), (width, 0), (width, depth), (0, depth)), room_type, openings=openings)
+
+
+def seeds(furnisher, room, count, **wishes):
+    return list(furnisher.furnish(((number, room) for number in range(count)), wishes=Wishes(**wishes)))
+
+
+def footprint(piece, ahead=0.0):
+    """Or, with `ahead`, the strip of that depth before the piece."""
+    (x, y, _), (width, depth, _) = piece.center, piece.size
+    box = shapely.box(-width / 2, -depth / 2 - ahead, width / 2, -depth / 2 if ahead else depth / 2)
+    return affinity.translate(affinity.rotate(box, piece.yaw, (0, 0), use_radians=True), x, y)
+
+
+def of(room, *categories):
+    return [piece for piece in room.objects if piece.category in categories]
+
+
+def faults(rooms):
+    return [(room.id, fault.message) for room in rooms for fault in check(room).violations]
+
+
+@pytest.mark.parametrize("model", ["default", "atiss"])
+def test_every_room_type_comes_out_valid_and_complete(model):
+    floors = [rectangle(4.6, 3.8, room_type) for room_type in ROOM_TYPES]
+    rooms = list(Furnisher(model, "cpu").furnish(enumerate(floors)))
+    assert faults(rooms) == []
+    assert [check(room).missing for room in rooms] == [[]] * len(floors)
+    assert all(piece.asset for room in rooms for piece in room.objects)
+
+
+@pytest.mark.parametrize("step", [40, pytest.param(1, marks=pytest.mark.slow)])
+def test_real_floors_come_out_valid(furnisher, data_dir, step):
+    rooms = list(furnisher.furnish(enumerate(read_rooms(data_dir / "rooms/floors.jsonl")[::step])))
+    assert faults(rooms) == []
+    assert np.mean([check(room).complete for room in rooms]) > 0.95
+    for room in rooms:  # and without the product's own geometry
+        floor = shapely.Polygon(room.floor, room.holes).buffer(0.01)
+        assert all(floor.covers(footprint(piece)) for piece in room.objects)
+
+
+def test_even_an_untrained_network_makes_no_room_invalid():
+    torch.manual_seed(0)
+    assert faults(seeds(Furnisher(new_network("default"), "cpu"), rectangle(4, 3, "bedroom"), 2)) == []
+
+
+@given(seed=st.integers(0, 10_000), angle=st.floats(0, math.tau), east=st.sampled_from([0, 4.5e6]))
+def test_any_floor_anywhere_gives_a_valid_room(furnisher, moved_room, seed, angle, east):
+    floor = moved_room(random_floor(np.random.default_rng(seed)), angle, east)
+    (room,) = furnisher.furnish([(0, floor)], seed)
+    assert faults([room]) == [] and room.floor == floor.floor
+
+
+@given(radii=st.lists(st.floats(0.9, 4), min_size=5, max_size=12), door=st.floats(0.1, 1))
+def test_a_ragged_floor_gives_a_valid_room(furnisher, radii, door):
+    ring = tuple(
+        (r * math.cos(i * math.tau / len(radii)), r * math.sin(i * math.tau / len(radii)))
+        for i, r in enumerate(radii)
+    )
+    end = tuple(a + door * (b - a) for a, b in zip(*ring[:2], strict=True))
+    assert (
+        faults(seeds(furnisher, Room(ring, "living_room", openings=(Opening("door", ring[0], end),)), 1))
+        == []
+    )
+
+
+def test_a_round_room_of_2000_points_is_complete(furnisher):
+    ring = tuple((2.4 * math.cos(turn), 2.4 * math.sin(turn)) for turn in np.linspace(0, math.tau, 2000))
+    (room,) = seeds(furnisher, Room(ring, "bedroom", openings=(Opening("door", ring[0], ring[120]),)), 1)
+    assert faults([room]) == [] and check(room).complete
+
+
+def test_a_room_is_the_same_alone_and_among_others(furnisher):
+    rng = np.random.default_rng(3)
+    jobs = [(number, random_floor(rng)) for number in range(40)]
+    together = list(furnisher.furnish(jobs, seed=5))
+    assert [next(furnisher.furnish([job], seed=5)) for job in jobs[::8]] == together[::8]
+    assert roomsmith.furnish(jobs[0][1], seed=5, device="cpu") == together[0]
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_the_gpu_makes_the_cpus_rooms(furnisher):
+    rng = np.random.default_rng(3)
+    jobs = [(number, random_floor(rng)) for number in range(40)]
+    assert list(Furnisher(device="cuda").furnish(jobs)) == list(furnisher.furnish(jobs))
+    assert faults(Furnisher("atiss", "cuda").furnish(jobs[:3])) == []
+
+
+def test_a_bad_room_costs_only_itself(furnisher, bedroom):
+    crossed = Room(((0, 0), (4, 3), (4, 0), (0, 3)), "bedroom")
+    results = list(furnisher.furnish(enumerate([bedroom, crossed, bedroom])))
+    assert [type(result) for result in results] == [Room, InputError, Room]
+
+
+@pytest.mark.parametrize(("width", "depth"), [(9, 3), (15, 12)])
+def test_a_long_or_large_room_is_furnished_in_both_halves(furnisher, width, depth):
+    for room in seeds(furnisher, rectangle(width, depth, "living_room"), 3):
+        sides = [piece.center[0] > width / 2 for piece in room.objects if piece.bottom < 0.01]
+        assert 0 < sum(sides) < len(sides) and faults([room]) == []
+
+
+def test_the_door_of_a_small_bedroom_stays_clear(furnisher):
+    rooms, strip = seeds(furnisher, rectangle(3, 3, "bedroom"), 100), shapely.box(0.3, 0, 1.2, 0.6)
+    assert faults(rooms) == [] and all(of(room, "double_bed", "single_bed") for room in rooms)
+    low = [
+        piece for room in rooms for piece in room.objects if piece.category != "rug" and piece.bottom < 1.9
+    ]
+    assert not any(footprint(piece).intersects(strip.buffer(-0.005)) for piece in low)
+
+
+def test_each_of_three_desks_has_a_chair_that_faces_it(furnisher):
+    for room in seeds(furnisher, rectangle(5.5, 4.5, "office"), 10, wanted={"desk": 3}):
+        assert len(of(room, "desk")) >= 3
+        for desk in of(room, "desk"):
+            chairs = of(room, "chair", "office_chair")
+            assert any(footprint(chair, ahead=0.3).intersects(footprint(desk)) for chair in chairs)
+
+
+def test_seeds_differ_and_no_wardrobe_faces_a_wall(furnisher, bedroom):
+    rooms, floor = seeds(furnisher, bedroom, 20), shapely.Polygon(bedroom.floor)
+    layouts = {
+        frozenset((p.category, *np.round(np.divide(p.center[:2], 0.3))) for p in r.objects if p.bottom == 0)
+        for r in rooms
+    }
+    assert len(layouts) >= 15
+    wardrobes = [piece for room in rooms for piece in of(room, "wardrobe")]
+    assert wardrobes and all(floor.covers(footprint(piece, ahead=0.45)) for piece in wardrobes)
+
+
+def test_given_objects_stay_first_and_unchanged(furnisher, bedroom):
+    piano = Piece("grand piano", (1, 2.6, 0.5), (1.5, 1.4, 1.0), extra={"note": "mine"})
+    (room,) = seeds(furnisher, replace(bedroom, objects=(piano,)), 1)
+    assert room.objects[0] is piano and len(room.objects) > 3 and faults([room]) == []
+
+
+def test_a_given_fault_is_named_and_not_added_to(furnisher, bedroom):
+    blocker = Piece("trash_can", (0.7, 0.3, 0.2), (0.3, 0.3, 0.4))
+    (room,) = seeds(furnisher, replace(bedroom, objects=(blocker,)), 1)
+    assert "trash_can 0 stands in the way of the door" in room.warnings[0]
+    assert [fault.objects for fault in check(room).violations] == [(0,)]
+
+
+def test_wishes_are_met(furnisher):
+    wishes = {"wanted": {"Dining Table": 1, "plant": 2}, "unwanted": ("rug", "tv")}
+    for room in seeds(furnisher, rectangle(6, 5, "living_room"), 5, **wishes):
+        assert of(room, "dining_table") and len(of(room, "chair")) >= 2 and len(of(room, "plant")) >= 2
+        assert not of(room, "rug", "tv", "tv_stand") and room.warnings == ()
+
+
+def test_what_cannot_fit_is_named(furnisher):
+    (room,) = seeds(furnisher, rectangle(2.9, 2.75, "bedroom"), 1, wanted={"double_bed": 3})
+    assert faults([room]) == [] and of(room, "double_bed") and "Did not fit: double_bed" in room.warnings[0]
+
+
+def test_a_mistyped_wish_is_met_with_the_right_name(furnisher, bedroom):
+    with pytest.raises(InputError, match="Did you mean 'wardrobe'"):
+        seeds(furnisher, bedroom, 1, wanted={"wardrob": 1})
+
+
+def test_fuller_rooms_hold_more(furnisher, bedroom):
+    sparse, full = (
+        sum(len(r.objects) for r in seeds(furnisher, bedroom, 10, fullness=f)) for f in (0.05, 0.95)
+    )
+    assert full > 1.25 * sparse
+
+
+@pytest.mark.parametrize("model", ["default", "atiss"])
+def test_adding_suggesting_and_fixing(model, bedroom):
+    furnisher = Furnisher(model, "cpu")
+    bed = Piece("double_bed", (2, 2.46, 0.5), (1.6, 2.05, 1.0), asset="builtin/double_bed/00")
+    room = replace(bedroom, objects=(bed,))
+    assert [piece.category for piece in furnisher.add(room, "dresser").objects] == ["double_bed", "dresser"]
+
+    x, y, _ = furnisher.add(room, None, region=(2.8, 2.8, 4, 3.5)).objects[1].center
+    assert 2.8 <= x <= 4 and 2.8 <= y <= 3.5
+    doorway = furnisher.add(room, None, region=(0.5, 0.2, 1, 0.4))
+    assert doorway.objects == room.objects and doorway.warnings == ("Nothing belongs there.",)
+
+    assert furnisher.fix(room) is room
+    dresser = Piece("dresser", (2.2, 0.8, 0.4), (0.8, 0.4, 0.8), 0.6, asset="builtin/dresser/00")
+    vase = Piece("vase", (2.2, 0.8, 0.9), (0.1, 0.1, 0.2), on=1)
+    fixed = furnisher.fix(replace(room, objects=(bed, dresser, vase)))
+    assert fixed.objects[0] is bed and fixed.objects[1].size == dresser.size and fixed.warnings == ()
+    assert fixed.objects[2].center[:2] == pytest.approx(fixed.objects[1].center[:2], abs=1e-3)
+    assert check(fixed).valid and not check(fixed).odd
+    locked = replace(room, objects=(bed, replace(dresser, extra={"locked": True})))
+    assert furnisher.fix(locked).objects == locked.objects
+
+
+def test_the_network_finds_what_the_habits_let_pass(furnisher, bedroom):
+    (room,) = seeds(furnisher, bedroom, 1)
+    assert not furnisher.check(room).odd
+    askew = replace(bedroom, objects=(Piece("double_bed", (2, 2.27, 0.5), (1.6, 2.05, 1.0), yaw=0.2),))
+    assert not check(askew).odd and [odd.object for odd in furnisher.check(askew).odd] == [0]
