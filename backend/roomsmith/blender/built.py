@@ -18,7 +18,7 @@ class BuiltRoom:
     collection: bpy.types.Collection | None = None
 
     def parts(self) -> list[list[bpy.types.Object]]:
-        """The objects that make up each piece: a user's own may have children that are no pieces themselves."""
+        """The objects that make up each piece: a user's own may have children that are no pieces."""
         pieces = set(self.pieces)
         children: dict[bpy.types.Object, list[bpy.types.Object]] = {}
         for thing in self.scene.objects:

@@ -32,17 +32,22 @@ def indexed(built: BuiltRoom, stage: bpy.types.Scene) -> Iterator[list[list[bpy.
     """Yields the objects that show each piece in `stage`, a linked copy of the room's scene."""
     with ExitStack() as undo:
         families = built.parts()
-        for family in families:
-            for holder in [part for part in family if part.instance_type == "COLLECTION"]:
-                # Instances all take their source's index, so they give way to real objects.
-                copies = list(_realised(holder.instance_collection, holder.matrix_world))
-                undo.callback(bpy.data.batch_remove, copies)
-                undo.enter_context(overridden(holder, hide_render=True))
-                for copy in copies:
-                    stage.collection.objects.link(copy)
-                family += copies
-
         indices = {part: index + 1 for index, family in enumerate(families) for part in family}
+        # Instances take their source's index. Where that is the wrong one, they give way to real objects.
+        for holder in [thing for thing in stage.objects if thing.instance_type == "COLLECTION"]:
+            sources = [] if holder.hide_render else list(_sources(holder, holder.matrix_world))
+            if holder not in indices and not any(source in indices for source, _ in sources):
+                continue
+            undo.enter_context(overridden(holder, hide_render=True))
+            for source, place in sources:
+                copy = source.copy()
+                undo.callback(bpy.data.objects.remove, copy)
+                copy.parent, copy.matrix_world = None, place
+                stage.collection.objects.link(copy)
+                if holder in indices:
+                    indices[copy] = indices[holder]
+                    families[indices[holder] - 1].append(copy)
+
         for thing in bpy.data.objects:  # the sources of instances need not be in the scene
             part = thing.get(marks.PART)
             index = indices.get(
@@ -53,17 +58,17 @@ def indexed(built: BuiltRoom, stage: bpy.types.Scene) -> Iterator[list[list[bpy.
         yield families
 
 
-def _realised(collection: bpy.types.Collection | None, matrix: Matrix) -> Iterator[bpy.types.Object]:
-    for source in list(collection.all_objects) if collection else ():
+def _sources(holder: bpy.types.Object, matrix: Matrix) -> Iterator[tuple[bpy.types.Object, Matrix]]:
+    """The objects that a collection instance shows, and where."""
+    collection = holder.instance_collection
+    for source in collection.all_objects if collection else ():
         place = matrix @ Matrix.Translation(-collection.instance_offset) @ _world_matrix(source)
         if source.hide_render:
             continue
         if source.instance_type == "COLLECTION":
-            yield from _realised(source.instance_collection, place)
+            yield from _sources(source, place)
         else:
-            copy = source.copy()
-            copy.parent, copy.matrix_world = None, place
-            yield copy
+            yield source, place
 
 
 def _world_matrix(thing: bpy.types.Object) -> Matrix:
