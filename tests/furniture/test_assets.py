@@ -9,53 +9,22 @@ from roomsmith.furniture.assets import asset_ids, find_asset, native_size, neare
 from roomsmith.furniture.build import build_model
 from roomsmith.furniture.designs import DESIGNS
 
-MAIN = [
-    "double_bed",
-    "single_bed",
-    "nightstand",
-    "wardrobe",
-    "dresser",
-    "desk",
-    "office_chair",
-    "chair",
-    "armchair",
-    "stool",
-    "sofa",
-    "corner_sofa",
-    "coffee_table",
-    "side_table",
-    "console_table",
-    "dining_table",
-    "tv_stand",
-    "bookshelf",
-    "cabinet",
-    "counter",
-]
-SUPPORTS = [
-    "double_bed",
-    "single_bed",
-    "nightstand",
-    "dresser",
-    "dressing_table",
-    "desk",
-    "armchair",
+BEDS = ("double_bed", "single_bed")
+PADDED = ("armchair", "sofa", "corner_sofa")
+TABLES = ("desk", "dressing_table", "coffee_table", "side_table", "console_table", "dining_table")
+CHESTS = ("nightstand", "wardrobe", "dresser", "tv_stand", "bookshelf", "cabinet", "counter")
+MAIN = (*BEDS, *PADDED, *TABLES, *CHESTS, "office_chair", "chair", "stool")
+SUPPORTS = (
+    *BEDS,
+    *PADDED,
+    *TABLES,
+    *CHESTS,
     "bench",
-    "sofa",
-    "corner_sofa",
-    "coffee_table",
-    "side_table",
-    "console_table",
-    "dining_table",
-    "tv_stand",
-    "bookshelf",
-    "cabinet",
-    "counter",
     "refrigerator",
     "dishwasher",
     "washing_machine",
     "wall_shelf",
-]
-PADDED = ("armchair", "sofa", "corner_sofa")
+)
 TUCKED = ("dining_table", "desk", "dressing_table", "chair", "office_chair", "stool", "corner_sofa")
 
 

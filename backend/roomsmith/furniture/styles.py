@@ -96,7 +96,7 @@ class _Decorator:
         if feature in ("none", "paint"):
             return plain("wall", self.wall if feature == "none" else tint, 0.85)
         colors = {
-            "brick": (self.one("9a5c44 8a5240 d9d5cd"), "b9b2a6"),
+            "brick": (self.one("8c6452 80594b d9d5cd"), "b9b2a6"),
             "concrete": (darker(self.wall, 0.14), darker(self.wall, 0.3)),
         }
         paper = (self.wall, blend(tint, self.wall, 0.4), blend("7d8a68", self.wall, 0.5))

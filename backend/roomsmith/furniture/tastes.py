@@ -205,7 +205,7 @@ def any_taste(dice: Dice) -> Taste:
         paints=f"{mixed.paints} {mixed.paints} 222224 f0f0ee {colors(0.6, 0.3, 0.9)}",
         walls=f"{mixed.walls} {colors(0.42, 0.6, 0.93)}",
         upholstery=f"{mixed.upholstery} {colors(0.7, 0.15, 0.8)}",
-        accents=f"{mixed.accents} {colors(0.9, 0.25, 0.9)} {colors(0.9, 0.25, 0.9)}",
+        accents=f"{mixed.accents} {colors(0.8, 0.2, 0.7)} {colors(0.55, 0.4, 0.9)}",
         prints="weave weave mottle stripes plaid geometric floral patchwork",
         tiles=f"{mixed.tiles} tiles:{tile}:dddddd",
         art="landscape meadow skyline abstract shapes botanical portrait",

@@ -4,14 +4,23 @@ from functools import partial
 
 import numpy as np
 
+from ..colors import blend
 from ..curves import QUARTER, SIDES, arc, around, filleted, ripples, shrunk, spaced
 from ..design import Design, Draft
-from ..materials import WHITE, plain
+from ..materials import WHITE, plain, textured
 from ..model import Material
 from ..parts.cloth import flat_grid, hanging, pillow
 from ..solids import grid_triangles
 
 _YARN = plain("yarn", "d9d0bc", 1.0)
+
+
+def _mat(k: Draft) -> Material:
+    """For a bath or a door, where a carpet's pattern would be out of scale."""
+    ground, accent = k.palette.colors[0], k.decor.pick(*k.palette.colors[1:])
+    return textured(
+        "bordered", (blend(accent, ground, k.decor.pick(0.2, 0.8)), blend(accent, ground, 0.45)), 1.0
+    )
 
 
 def _rug(k: Draft, outline: np.ndarray, x: float) -> None:
@@ -26,7 +35,7 @@ def _rug(k: Draft, outline: np.ndarray, x: float) -> None:
     uvs = 0.5 + 0.498 * points[:, :2] / (x, y)
     triangles = grid_triangles(5, len(outline), True)
     k.mesh(
-        k.decor.pick(*k.palette.rugs),
+        k.decor.pick(*k.palette.rugs) if max(x, y) > 0.5 else _mat(k),
         points,
         np.delete(triangles, np.s_[1 - 2 * len(outline) :: 2], axis=0),
         uvs if x >= y else uvs[:, ::-1],
