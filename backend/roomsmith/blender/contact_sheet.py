@@ -11,13 +11,14 @@ from mathutils import Euler, Matrix
 from ..core.categories import Size
 from ..core.library import UserAsset
 from ..furniture.build import build_model
+from .cycles import assign, can_denoise
 from .devices import choose_device, use_device
 from .meshes import mesh_of
+from .quiet import quiet
 from .user_assets import user_mesh
 
 _POSE = Matrix.Rotation(math.radians(20), 3, "X") @ Matrix.Rotation(math.radians(28), 3, "Z")
 _FILL = np.array([0.9, 0.76])  # of a cell's width and height; captions go below
-_SAMPLES = 16
 
 
 def draw_grid(
@@ -31,7 +32,8 @@ def draw_grid(
     """Writes a PNG with a clear background. Empties the open file."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene, rows = bpy.context.scene, math.ceil(len(assets) / columns)
-    use_device(scene, choose_device(device))
+    with quiet():
+        use_device(scene, choose_device(device))
     # The camera looks along +Y at cells of 1 × 1. The assets are turned, so all are seen and lit alike.
     for number, (asset, size) in enumerate(assets):
         mesh = (
@@ -52,13 +54,14 @@ def draw_grid(
     scene.camera.location, scene.camera.rotation_euler = (columns / 2, -10, -rows / 2), (math.pi / 2, 0, 0)
     _light(scene)
     scene.render.engine = "CYCLES"
-    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.diffuse_bounces = _SAMPLES, False, 1
-    scene.cycles.use_light_tree = False
+    assign(scene.cycles, samples=8 if can_denoise() else 32, diffuse_bounces=1, use_light_tree=False)
+    assign(scene.cycles, use_denoising=can_denoise(), denoising_prefilter="FAST", denoising_quality="FAST")
     scene.view_settings.view_transform = "Standard"
     scene.render.film_transparent = True
     scene.render.resolution_x, scene.render.resolution_y = columns * cell, rows * cell
     scene.render.filepath = str(path)
-    bpy.ops.render.render(write_still=True)
+    with quiet():
+        bpy.ops.render.render(write_still=True)
 
 
 def _add(scene: bpy.types.Scene, data: bpy.types.ID) -> bpy.types.Object:

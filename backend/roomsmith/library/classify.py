@@ -11,6 +11,7 @@ from .vocabulary import OTHER_PHRASES, OTHER_PLACES, OTHER_THINGS, OUTDOORS, SET
 _UNLIKELY = 0.03  # the misfit that each step down a word's list of meanings is worth
 _FAVOURED = 0.08
 _MISPLACED = 0.6  # a floor piece that its source hangs up, or the reverse
+_ALWAYS_HUNG = ("wall_cabinet", "wall_shelf", "ceiling_lamp", "picture", "clock")
 _HUNG = 1.0  # metres: what starts higher up does not stand on the floor
 
 
@@ -93,7 +94,7 @@ def _misplaced(category: str, elevation: float | None) -> float:
     mounts = CATEGORIES[category].mounts
     if elevation >= _HUNG:
         return _MISPLACED * (mounts == ("floor",)) + _FAVOURED * (mounts == ("surface",))
-    return _MISPLACED * (category in ("wall_cabinet", "wall_shelf", "ceiling_lamp") and elevation == 0)
+    return _MISPLACED * (category in _ALWAYS_HUNG and elevation == 0)
 
 
 def misfit(size: Size, category: str) -> float:

@@ -76,8 +76,8 @@ OTHER_THINGS = {
 }  # fmt: skip
 # Things with no category here, which their tags would pass off as one: a hood is tagged "cooker".
 UNPLACED = {
-    "candle", "cot", "crib", "dryer", "fryer", "futon", "hammock", "hood", "horse", "lantern", "mattress", "oven",
-    "projector", "room", "spotlight", "workbench",
+    "candle", "cot", "crib", "dryer", "fryer", "futon", "hammock", "hood", "horse", "lantern", "mattress",
+    "oven", "projector", "room", "spotlight", "workbench",
 }  # fmt: skip
 OUTDOORS = {"outdoor", "exterior"}
 # Anywhere in a name, these say that it does not belong in the rooms that we furnish.
@@ -85,7 +85,15 @@ OTHER_PLACES = {
     "baby", "barbecue", "beach", "camping", "changing", "children", "doll", "football", "garden", "hospital",
     "mezzanine", "outdoor", "park", "picnic", "pool", "porch", "sconce", "street", "toy", "traffic",
 }  # fmt: skip
-OTHER_PHRASES = ("wall lamp", "wall light", "shower curtain", "high chair", "deck chair", "track light")
+OTHER_PHRASES = (
+    "wall lamp",
+    "wall light",
+    "shower curtain",
+    "high chair",
+    "child chair",
+    "deck chair",
+    "track light",
+)
 
 # A word anywhere around an asset that favours some of the categories that its name allows.
 SETTINGS = {

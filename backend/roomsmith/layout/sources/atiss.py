@@ -1,4 +1,4 @@
-"""The preprocessed folders of ATISS and its successors: `<house>_<room>/boxes.npz` beside `dataset_stats.txt`."""
+"""ATISS's preprocessed folders: `<house>_<room>/boxes.npz` beside `dataset_stats.txt`."""
 
 import json
 import zipfile
@@ -17,10 +17,9 @@ _STATS = "dataset_stats.txt"
 _MAX_BYTES = 64 * 1024**2  # unpacked; a real file has under one megabyte
 
 
-def read_boxes(file: Path, tally: Tally) -> Iterator[Room]:
+def read_boxes(file: Path, names: list[str], tally: Tally) -> Iterator[Room]:
     """The file's room, unless it is of a type that we do not furnish."""
     folder = file.absolute().parent
-    names = _class_names(folder.parent / _STATS)
     try:
         with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MAX_BYTES:
@@ -59,7 +58,9 @@ def read_boxes(file: Path, tally: Tally) -> Iterator[Room]:
     yield furnished_room(folder.name, folder.name.partition("_")[0], room_type, floor, boxes, tally)
 
 
-def _class_names(stats: Path) -> list[str]:
+def class_names(file: Path) -> list[str]:
+    """The names of the columns of `class_labels` in a room's file. They differ by room type."""
+    stats = file.absolute().parent.parent / _STATS
     try:
         return [str(name) for name in json.loads(stats.read_bytes())["class_labels"]]
     except (OSError, ValueError, KeyError, TypeError) as error:

@@ -1,6 +1,6 @@
 """From the conventions of 3D-FRONT, which ATISS's files share, to ours.
 
-There Y is up, a model faces +Z, and yaw turns about +Y. (x, y, z) becomes (x, -z, y), and yaw keeps its value.
+There Y is up, a model faces +Z, and yaw turns about +Y. (x, y, z) becomes (x, -z, y), and yaw stays.
 """
 
 import math

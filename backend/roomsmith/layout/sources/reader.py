@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.room import Room
 from ...core.room_files import SUFFIXES, iter_rooms
 from ...library.future_labels import MODEL_INFO
-from .atiss import BOXES, read_boxes
+from .atiss import BOXES, class_names, read_boxes
 from .conversion import Tally
 from .front import FutureModels, load_house, rooms_of_house
 
@@ -31,11 +31,12 @@ def read_training_rooms(path: Path, future: Path | None = None) -> Iterator[Room
             raise InputError(
                 f"{file}: a 3D-FRONT house needs 3D-FUTURE's models. Name their folder with --future."
             )
+        names = class_names(file) if file.suffix.lower() == ".npz" else None
         try:
             if house is not None and models is not None:
                 yield from rooms_of_house(house, file, models, tally)
-            elif file.suffix.lower() == ".npz":
-                yield from read_boxes(file, tally)
+            elif names is not None:
+                yield from read_boxes(file, names, tally)
             else:
                 yield from _rooms_of_file(file)
         except InputError as error:
