@@ -1,9 +1,13 @@
 import json
+from dataclasses import replace
 
 import pytest
+import trimesh
 from pycocotools.coco import COCO
 
-from roomsmith.core.room_files import read_rooms
+from roomsmith.core.library import open_libraries
+from roomsmith.core.room import Piece
+from roomsmith.core.room_files import read_rooms, write_rooms
 from roomsmith.core.room_json import room_to_json
 
 SMALL = ("--views", 1, "--size", "64x48", "--quality", "draft", "--workers", 1)
@@ -89,3 +93,29 @@ def test_a_file_in_place_of_the_folder_is_refused(tmp_path, run_cli):
     result = run_cli("dataset", tmp_path / "taken")
     assert (result.returncode, (tmp_path / "taken").read_text()) == (2, "mine")
     assert "Name another folder" in result.stderr
+
+
+def test_a_library_brings_its_category_and_credit_and_may_not_change(tmp_path, run_cli, bedroom):
+    trimesh.creation.box((1.2, 1.1, 0.5)).export(tmp_path / "upright.glb")
+    library = ("--library", tmp_path / "library")
+    about = (
+        "--category",
+        "piano",
+        "--like",
+        "cabinet",
+        "--author",
+        "<b>Makers</b>",
+        "--licence",
+        "CC BY 4.0",
+    )
+    assert run_cli("library", "add", tmp_path / "upright.glb", *library, *about).returncode == 0
+    (asset,) = open_libraries(library[1:]).values()
+    piano = Piece("piano", (2, 3.2, asset.size[2] / 2), asset.size, asset=asset.id, like="cabinet")
+    write_rooms([replace(bedroom, objects=(piano,))], tmp_path / "room.json")
+    command = ("dataset", tmp_path / "set", "--rooms", tmp_path / "room.json", "--as-is", "--labels", "exact")
+    assert run_cli(*command, *SMALL, *library).returncode == 0
+    coco = COCO(tmp_path / "set/annotations/instances.json")
+    assert [coco.cats[annotation["category_id"]]["name"] for annotation in coco.anns.values()] == ["piano"]
+    assert "&#60;b&#62;Makers&#60;/b&#62; | CC BY 4.0" in (tmp_path / "set/CREDITS.md").read_text()
+    assert str(tmp_path) not in (tmp_path / "set/dataset.json").read_text()
+    assert "--library was" in run_cli(*command, *SMALL).stderr

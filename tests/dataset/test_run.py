@@ -79,6 +79,7 @@ def test_shards_in_one_folder_equal_one_run(tmp_path, start, undisturbed, labels
 @posix
 def test_a_killed_and_a_hung_worker_cost_nothing(tmp_path, start, wait_for, undisturbed, labels_in):
     run = start(tmp_path, "--workers", 1, "--timeout", HUNG)
+    wait_for(run.children)[0].kill()
     for room, blow in (1, signal.SIGKILL), (3, signal.SIGSTOP):
         wait_for((tmp_path / f"frames/00000{room}_00.json").exists)
         run.children()[0].send_signal(blow)

@@ -3,15 +3,16 @@
 import math
 import os
 import queue
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
 import psutil
 
+from ..core.errors import RoomsmithError
 from .frame_files import Job
-from .processes import Greeting, Result, Worker
+from .processes import ATTEMPTS, Greeting, Result, Worker, WorkerLost
 from .settings import Machine, Settings
 
 WORKERS_PER_GPU = 2  # one builds its next room while the other renders
@@ -76,11 +77,18 @@ class LocalPool:
 
 
 def open_pool(machine: Machine, settings: Settings, rooms: int) -> Pool:
-    if machine.ray is None:
-        return LocalPool(machine, settings, rooms)
-    from .cluster import RayPool
+    """Returns once a first worker has answered."""
+    kind: Callable[[Machine, Settings, int], Pool] = LocalPool
+    if machine.ray is not None:
+        from .cluster import RayPool
 
-    return RayPool(machine, settings, rooms)
+        kind = RayPool
+    for _ in range(ATTEMPTS):
+        try:
+            return kind(machine, settings, rooms)
+        except WorkerLost as error:
+            cause = error
+    raise RoomsmithError(f"no worker could be started: {cause}. Run `roomsmith doctor`, or check --blender.")
 
 
 def usable_cores() -> int:

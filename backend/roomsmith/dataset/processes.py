@@ -24,6 +24,7 @@ from .frame_files import FrameFiles, Job, encode_frame
 from .settings import Machine, Settings
 from .worker import MARK
 
+ATTEMPTS = 3  # at a room, or at starting the first worker
 ROOMS_PER_PROCESS = 100  # whatever Blender leaks is given back this often
 _START_SECONDS = 120
 _COLD_SECONDS = 900  # for a start from a slow network disk, or to compile GPU kernels
@@ -124,6 +125,8 @@ class Worker:
 
     def _launch(self) -> None:
         program = self._machine.blender or Path(sys.executable)
+        if program.exists():  # else it is looked up on the PATH
+            program = program.absolute()
         boot = _BOOT.format(init=str(Path(__file__).parents[1] / "__init__.py"))
         is_python = self._machine.blender is None or program.name.lower().startswith("python")
         blender_flags = ["--background", "--factory-startup", "--python-exit-code", "1", "--python-expr"]

@@ -13,14 +13,13 @@ from .frame_files import FrameFiles
 from .merge import merge_dataset
 from .plan import Order, Plan
 from .pools import Pool, open_pool
-from .processes import Result, RoomRefused, WorkerLost
+from .processes import ATTEMPTS, Result, RoomRefused, WorkerLost
 from .progress import Progress, note
 from .settings import Machine, Settings, Shard
 from .writer import Summary, Writer
 
 __all__ = ["Machine", "Settings", "Shard", "Summary", "make_dataset", "merge_dataset"]
 
-ATTEMPTS = 3
 _HOPELESS = (
     10  # rooms in a row, beyond those in progress, that fail by no fault of theirs: the machine is broken
 )
