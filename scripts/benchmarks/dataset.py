@@ -41,8 +41,8 @@ class Watch:
     seconds: float = 0.0
     own_peak: float = 0.0  # MB
     worker_peak: float = 0.0
-    # When each frame count was first seen: seconds, and the memory of the command and its largest worker.
-    marks: dict[int, tuple[float, float, float]] = field(default_factory=dict)
+    # When each frame count was first seen: seconds, CPU seconds, and MB of the command and of a worker.
+    marks: dict[int, tuple[float, float, float, float]] = field(default_factory=dict)
 
 
 def watch_dataset(out: Path, *options: object) -> Watch:
@@ -59,7 +59,8 @@ def watch_dataset(out: Path, *options: object) -> Watch:
                 watch.own_peak = max(watch.own_peak, peak_memory(process.pid))
                 watch.worker_peak = max([watch.worker_peak, *(peak_memory(child.pid) for child in workers)])
                 largest = max((child.memory_info().rss for child in workers), default=0)
-                mark = (time.perf_counter() - start, process.memory_info().rss / MB, largest / MB)
+                cpu = sum(sum(each.cpu_times()[:4]) for each in (process, *workers))  # with ended workers'
+                mark = (time.perf_counter() - start, cpu, process.memory_info().rss / MB, largest / MB)
                 watch.marks.setdefault(json.loads(progress.read_text())["done"], mark)
             time.sleep(0.2)
     if process.returncode:
@@ -103,10 +104,10 @@ def run(out: Path, options: tuple[str, ...]) -> None:
 
     counts = sorted(watch.marks)
     for part in np.array_split(counts, min(10, len(counts) // 2)):
-        seconds, own, worker = np.array([watch.marks[count] for count in part]).T
-        each = (seconds[-1] - seconds[0]) / (part[-1] - part[0])
+        seconds, cpu, own, worker = np.array([watch.marks[count] for count in part]).T
+        wall, busy = (np.ptp(times) / np.ptp(part) for times in (seconds, cpu))
         memory = f"command {np.median(own):.0f} MB, worker {np.median(worker):.0f} MB"
-        print(f"  frames {part[0]:>5} to {part[-1]:>5}: {each:.2f} s each, {memory}")
+        print(f"  frames {part[0]:>5} to {part[-1]:>5}: {wall:.2f} s each ({busy:.2f} CPU), {memory}")
 
 
 def _bytes_in(path: Path) -> int:

@@ -1,10 +1,11 @@
 """`roomsmith demo`: the whole path on a built-in floor."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from ..dataset.settings import Machine, Settings
+from ..dataset.settings import Machine
 from . import options
 from .dataset import blender_option, quality_option, raise_for_failures, size_option
 
@@ -32,9 +33,7 @@ def command(
     from ..dataset import demo
     from ..dataset.run import make_dataset
 
-    settings = Settings(
-        seed, demo.VIEWS, size, quality, camera="person", time="day", style=style, weights=weights
-    )
+    settings = replace(demo.SETTINGS, seed=seed, style=style, size=size, quality=quality, weights=weights)
     raise_for_failures(make_dataset(out, settings, [demo.FLOOR], machine=Machine(device, blender=blender)))
     demo.draw_pictures(out)
     for title, name in (

@@ -1,4 +1,5 @@
 """Labelled image datasets: the plan of a run, its workers, the folder's writers and the report.
 
-`raw` and `worker` run inside Blender, and import only what it bundles. Nothing else here imports bpy.
+`worker`, `scene_job` and `from_blender` run inside Blender. They, and `raw` and `settings`, which they share
+with the backend, import only what Blender bundles. Nothing else here imports bpy.
 """

@@ -11,6 +11,7 @@ from ..core.room_files import read_rooms
 from ..layout.plan import draw_plan
 from .folder import Folder, frame_name, room_name
 from .overlays import overlays
+from .settings import Settings
 
 # An L with a bay window.
 FLOOR = Room(
@@ -18,18 +19,20 @@ FLOOR = Room(
     room_type="living_room",
     height=2.7,
     floor=(
-        (0.0, 0.0), (6.4, 0.0), (6.4, 3.0), (4.4, 3.0), (4.4, 4.6), (3.7, 4.6),
-        (3.1, 5.2), (1.3, 5.2), (0.7, 4.6), (0.0, 4.6),
+        (0.0, 0.0), (5.6, 0.0), (5.6, 2.5), (3.9, 2.5), (3.9, 4.1), (3.3, 4.1),
+        (2.8, 4.6), (1.1, 4.6), (0.6, 4.1), (0.0, 4.1),
     ),
     openings=(
-        Opening("door", (5.2, 0.0), (6.1, 0.0)),
-        Opening("window", (3.0, 5.2), (1.4, 5.2), sill=0.6, top=2.3),
-        Opening("window", (3.62, 4.68), (3.18, 5.12), sill=0.6, top=2.3),
-        Opening("window", (1.22, 5.12), (0.78, 4.68), sill=0.6, top=2.3),
-        Opening("window", (6.4, 1.3), (6.4, 2.6), sill=0.9, top=2.3),
+        Opening("door", (4.5, 0.0), (5.4, 0.0)),
+        Opening("window", (2.7, 4.6), (1.2, 4.6), sill=0.6, top=2.3),
+        Opening("window", (3.24, 4.16), (2.86, 4.54), sill=0.6, top=2.3),
+        Opening("window", (1.04, 4.54), (0.66, 4.16), sill=0.6, top=2.3),
+        Opening("window", (5.6, 1.0), (5.6, 2.1), sill=0.9, top=2.3),
     ),
 )  # fmt: skip
-VIEWS = 3
+SETTINGS = Settings(
+    views=3, camera="person", time="day", fullness=0.7, wanted={"rug": 1, "armchair": 1, "plant": 1}
+)
 
 _TITLES = {"render": "Render", "exact": "Exact masks", "htc": "HTC's masks"}
 _CELL_WIDTH = 420
