@@ -41,8 +41,10 @@ def test_a_concave_face_keeps_its_notch_and_its_side(shop):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_obj_as_exporters_write_it(shop, encoding):
     text = (
-        "v 0 0 0\r\nv\t1 0 0 # café\r\n  v 0 0 -1\r\nvt 0.5 3e9\r\nvn 0 1 0\r\nf -3/1/1 -2/1/1 \\\r\n -1/1/1\r\n"
-        "o second\r\nv 2 0 0\r\nv 2 0 -1\r\nv 1 0 -1\r\nv 99 99 99\r\nf -4//1 -3//1 -2//1\r\nl 1 7\r\nf 1 1 2\r\n"
+        "v 0 0 0\r\nv\t1 0 0 # café\r\n  v 0 0 -1\r\nvt 0.5 3e9\r\nvn 0 1 0\r\n"
+        "f -3/1/1 -2/1/1 \\\r\n -1/1/1\r\n"
+        "o second\r\nv 2 0 0\r\nv 2 0 -1\r\nv 1 0 -1\r\nv 99 99 99\r\n"
+        "f -4//1 -3//1 -2//1\r\nl 1 7\r\nf 1 1 2\r\n"
     )
     (shop.source / "RUG.OBJ").write_bytes(text.encode(encoding))
     shop.add()

@@ -11,6 +11,7 @@ from mathutils import Euler, Matrix
 from ..core.categories import Size
 from ..core.library import UserAsset
 from ..furniture.build import build_model
+from ..furniture.styles import style_name
 from .cycles import assign, can_denoise
 from .devices import choose_device, use_device
 from .meshes import mesh_of
@@ -26,10 +27,13 @@ def draw_grid(
     columns: int,
     cell: int,
     path: Path,
-    style: str,
+    style: str | None,
     device: str,
 ) -> None:
-    """Writes a PNG with a clear background. Empties the open file."""
+    """Writes a PNG with a clear background. Empties the open file.
+
+    Each built-in asset gets a palette of its own, from `style` or else from any.
+    """
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene, rows = bpy.context.scene, math.ceil(len(assets) / columns)
     with quiet():
@@ -37,7 +41,7 @@ def draw_grid(
     # The camera looks along +Y at cells of 1 × 1. The assets are turned, so all are seen and lit alike.
     for number, (asset, size) in enumerate(assets):
         mesh = (
-            mesh_of(asset, build_model(asset, size, style))
+            mesh_of(asset, build_model(asset, size, style_name(style, number)))
             if isinstance(asset, str)
             else user_mesh(asset, size)
         )
@@ -72,9 +76,9 @@ def _add(scene: bpy.types.Scene, data: bpy.types.ID) -> bpy.types.Object:
 
 def _light(scene: bpy.types.Scene) -> None:
     scene.world = bpy.data.worlds.new("World")
-    scene.world.color = (0.5, 0.5, 0.5)
+    scene.world.color = (0.42, 0.42, 0.42)
     if scene.world.node_tree is not None:  # since Blender 5, every world has nodes
-        scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.5, 0.5, 0.5, 1)
+        scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.42, 0.42, 0.42, 1)
     sun = _add(scene, bpy.data.lights.new("Sun", "SUN"))
-    sun.data.energy, sun.data.angle = 2.0, math.radians(20)
-    sun.rotation_euler = Euler((math.radians(55), 0, math.radians(35)))
+    sun.data.energy, sun.data.angle = 2.6, math.radians(15)
+    sun.rotation_euler = Euler((math.radians(48), 0, math.radians(-18)))

@@ -148,10 +148,9 @@ def sheet(
 
     An asset whose front is right faces you and a little to your right.
     """
-    from ..furniture.styles import style_name
     from ..library.sheet import choose_tiles, write_sheets
 
-    tiles, style = choose_tiles((*paths, *libraries), categories, each, unclassified), style_name(style, 0)
+    tiles = choose_tiles((*paths, *libraries), categories, each, unclassified)
     from ..blender.contact_sheet import draw_grid
 
     for path in write_sheets(tiles, output, partial(draw_grid, style=style, device=device)):

@@ -14,8 +14,11 @@ USER_PREFIX = "user/"
 STRETCH = 0.1  # a user's mesh is scaled by at most this share along each axis
 SMALLEST, LARGEST = 0.002, 8.0  # metres, along any axis
 MAX_PARTS = 64  # surfaces, and solids, of one asset
-# The height of their box is that of a tap or a back panel. Scaling it would put the worktop out of line.
-_WITH_TAPS = ("kitchen_sink", "washbasin", "stove")
+# Their boxes are as high as a tap, a headboard or a backrest. Scaling that would move the worktop or seat.
+_KEEP_HEIGHT = {
+    *("kitchen_sink", "washbasin", "stove", "double_bed", "single_bed"),
+    *("chair", "office_chair", "armchair", "sofa", "corner_sofa"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,7 @@ class Listing:
         x, y, z = wanted[0] / width, wanted[1] / depth, wanted[2] / height
         if abs(width - depth) < 0.02 * width:  # what is round or square stays so
             x = y = min(x, y)
-        if self.like in _WITH_TAPS:
+        if self.like in _KEEP_HEIGHT:
             z = 1.0
         return _stretched(width, x), _stretched(depth, y), _stretched(height, z)
 

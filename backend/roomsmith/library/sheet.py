@@ -19,7 +19,7 @@ from ..core.names import known_name
 from ..furniture.assets import asset_ids, find_asset, native_size
 
 _CELL = 176  # pixels
-_COLUMNS, _PER_PAGE = 14, 252
+_COLUMNS, _PER_PAGE = 14, 280
 _PAPER, _INK, _FAINT = (226, 226, 223), (25, 25, 25), (95, 95, 95)
 
 # Draws assets at their sizes into a PNG, in so many columns of cells so many pixels wide.
