@@ -1,0 +1,144 @@
+"""Which rooms an action is about, given some objects: floors, or anything that stands in a room."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ...core.categories import ROOM_TYPES
+from ...core.errors import InputError
+from ...core.names import known_name, plain_name
+from ...core.room import DEFAULT_HEIGHT
+from .. import marks
+from . import keys, space
+from .floors import FLOOR_TYPES, STOREY, Site, read_floors
+from .records import Home, Record, homes, homes_on
+from .survey import Survey, survey
+from .things import Thing, is_ours, root_of
+
+_TYPE_WORDS = {
+    "bed": "bedroom",
+    "living": "living_room",
+    "lounge": "living_room",
+    "dining": "dining_room",
+    "office": "office",
+    "study": "office",
+    "kitchen": "kitchen",
+    "bath": "bathroom",
+    "toilet": "bathroom",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A floor, and what Roomsmith has built on it so far."""
+
+    site: Site
+    homes: tuple[Home, ...]  # several, if parts of the floor were furnished one by one
+    floor_type: str
+
+    @property
+    def record(self) -> Record:
+        return self.homes[0].record if self.homes else Record(self.floor_type, DEFAULT_HEIGHT)
+
+    def collections(self) -> list[bpy.types.Collection]:
+        known = space.by_uid(bpy.data.collections)
+        return [known[home.collection] for home in self.homes if home.collection in known]
+
+    def pieces(self) -> list[bpy.types.Object]:
+        return [thing for collection in self.collections() for thing in collection.objects if is_ours(thing)]
+
+    def survey(self, things: list[Thing], record: Record | None = None) -> Survey:
+        members = frozenset(piece.session_uid for piece in self.pieces())
+        return survey(self.site, record or self.record, things, members)
+
+
+def floor_type(floor: bpy.types.Object) -> str:
+    """The type set on the floor, or the one in its name, or else a bedroom."""
+    if keys.ROOM_TYPE in floor:
+        return known_name(f"room type on {floor.name!r}", floor[keys.ROOM_TYPE], ROOM_TYPES)
+    return next((kind for word, kind in _TYPE_WORDS.items() if word in plain_name(floor.name)), "bedroom")
+
+
+def may_be_floor(thing: bpy.types.Object) -> bool:
+    root = root_of(thing)
+    labelled = marks.CATEGORY in root or keys.OPENING in root or thing.get(marks.PART, "floor") != "floor"
+    return thing.type in FLOOR_TYPES and not thing.get(marks.MADE) and not labelled
+
+
+def all_targets() -> list[Target]:
+    return [_of_home(home) for home in homes(bpy.context.scene)]
+
+
+def targets_of(
+    objects: Iterable[bpy.types.Object], *, or_all: bool = False
+) -> tuple[list[Target], list[str]]:
+    """The targets by name, and why some of the meshes are no floors. With `or_all`, objects that point to
+    no room stand for every room of the scene."""
+    bpy.context.view_layer.update()
+    objects = {thing.parent if keys.MARKER in thing and thing.parent else thing for thing in objects}
+    known = homes(bpy.context.scene)
+    floors = {home.site.floor for home in known}
+    found, refusals, pointed = [], [], []
+    for thing in sorted(objects, key=lambda thing: thing.name):
+        around = [] if thing.session_uid in floors else _homes_around(thing, known)
+        if may_be_floor(thing):
+            try:
+                sites = read_floors(thing)
+            except InputError as error:
+                refusals += [] if around else [str(error)]
+            else:
+                alone = len(sites) == 1 and not sites[0].partial
+                found += [Target(s, tuple(homes_on(s, known, alone=alone)), floor_type(thing)) for s in sites]
+        pointed += around
+    others = [target.site for target in found] + [home.site for home in known]
+    found = [target for target in found if not any(_stands_on(target.site, other) for other in others)]
+    taken = {home.collection for target in found for home in target.homes}
+    found += [_of_home(home) for home in known if home in pointed and home.collection not in taken]
+    if not found and or_all:
+        found, refusals = all_targets(), refusals if not known else []
+    if not found:
+        raise InputError(refusals[0] if refusals else "No floor is selected. Select one, or press Add Floor.")
+    return sorted(found, key=lambda target: target.site.name), refusals
+
+
+def target_at(point: np.ndarray, among: Collection[Target]) -> Target:
+    for target in among:
+        if target.site.holds(point, (-0.3, target.record.height + 0.1)):
+            return target
+    raise InputError("That place is in no room. Put it over a floor that is selected or furnished.")
+
+
+def around_cursor(reach: float) -> np.ndarray:
+    """The corners of a level square, `reach` metres each way from the 3D cursor."""
+    scene = bpy.context.scene
+    corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * reach
+    return np.array(scene.cursor.location) + corners / space.metres_per_unit(scene)
+
+
+def around_box(box: bpy.types.Object | None) -> np.ndarray:
+    if box is None or box.get(marks.MADE):
+        raise InputError("No box is active. Add a cube or an empty over the place, and select it last.")
+    bpy.context.view_layer.update()
+    return space.corners_of(box, np.array(box.matrix_world))
+
+
+def _of_home(home: Home) -> Target:
+    return Target(home.current_site(), (home,), floor_type(space.by_uid(bpy.data.objects)[home.site.floor]))
+
+
+def _homes_around(thing: bpy.types.Object, known: list[Home]) -> list[Home]:
+    collections = {collection.session_uid for collection in thing.users_collection}
+    if thing.get(marks.MADE) and (own := [home for home in known if home.collection in collections]):
+        return own
+    if thing.type in ("LIGHT", "CAMERA"):
+        return []
+    centre = space.corners_of(thing, np.array(thing.matrix_world)).mean(axis=0)
+    return [home for home in known if home.site.holds(centre, (0.003, home.record.height))]
+
+
+def _stands_on(site: Site, other: Site) -> bool:
+    """A table, a carpet or a box that is selected along with its floor is no room of its own."""
+    smaller = site.floor != other.floor and site.area < other.area - 1e-3
+    return smaller and other.holds(site.inner_point(), (-STOREY, STOREY))

@@ -1,0 +1,66 @@
+"""Cameras in the rooms of the open scene, and what a labelled render of them needs to know."""
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+
+from ...core.errors import InputError
+from .. import marks
+from ..built import BuiltRoom
+from ..cameras import choose_views, place_camera
+from ..frames import Rig
+from ..scene import remove_objects
+from . import space
+from .actions import Objects, Outcome
+from .focus import Target, targets_of
+from .things import Thing, gather
+
+
+def add_cameras(objects: Objects, count: int, rig: Rig, seed: int = 0) -> Outcome:
+    """Gives each room up to `count` cameras that show its furniture, in place of those added before."""
+    targets, _ = targets_of(objects, or_all=True)
+    things, scene, outcome = gather(), bpy.context.scene, Outcome("")
+    rooms = [labelled_room(target, things) for target in targets]
+    views = [
+        choose_views(built, count, np.random.default_rng([seed, n]), rig) for n, built in enumerate(rooms)
+    ]
+    if not any(views):
+        raise InputError("No view shows a piece of furniture. Generate the room, or label your own objects.")
+    for target, built, found in zip(targets, rooms, views, strict=True):
+        remove_objects(cameras_in(target))
+        for number, view in enumerate(found):
+            name = f"{target.site.name} Camera {number + 1}"
+            camera = bpy.data.objects.new(name, bpy.data.cameras.new(name))
+            camera[marks.MADE] = camera.data[marks.MADE] = True
+            camera.data.display_size = 0.25 * built.matrix[2, 2]
+            [*target.collections(), scene.collection][0].objects.link(camera)
+            place_camera(camera, view, built.matrix)
+            outcome.objects.append(camera)
+        if len(found) < count:
+            outcome.warnings.append(f"{target.site.name} has space for only {len(found)} different views")
+    scene.camera = scene.camera or outcome.objects[0]
+    outcome.summary = f"Cameras added: {len(outcome.objects)}"
+    return outcome
+
+
+def cameras_in(target: Target) -> list[bpy.types.Object]:
+    """Ours and the user's, by name."""
+    heights = (0, target.record.height)
+    cameras = (
+        thing for thing in bpy.context.scene.objects if thing.type == "CAMERA" and not thing.hide_render
+    )
+    inside = [
+        camera for camera in cameras if target.site.holds(np.array(camera.matrix_world)[:3, 3], heights)
+    ]
+    return sorted(inside, key=lambda camera: camera.name)
+
+
+def labelled_room(target: Target, things: list[Thing]) -> BuiltRoom:
+    """The room with just the objects that have a category."""
+    found, known = target.survey(things), space.by_uid(bpy.data.objects)
+    found = found.only(
+        [index for index, uid in enumerate(found.owners) if uid and marks.CATEGORY in known[uid]]
+    )
+    room = replace(found.room, objects=tuple(replace(piece, extra={}) for piece in found.room.objects))
+    return BuiltRoom(room, bpy.context.scene, [known[uid] for uid in found.owners if uid], target.site.matrix)

@@ -1,0 +1,1 @@
+"""Each operator reads its properties, calls the package and reports."""
