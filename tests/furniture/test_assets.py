@@ -30,7 +30,10 @@ TUCKED = ("dining_table", "desk", "dressing_table", "chair", "office_chair", "st
 
 def test_every_category_has_several_designs_of_native_sizes_in_its_range():
     for name, category in CATEGORIES.items():
-        assert len({design.draw for design in DESIGNS[name]}) >= (4 if name in MAIN else 2), name
+        draws = [design.draw for design in DESIGNS[name]]
+        assert len({repr((getattr(d, "func", d), getattr(d, "args", ()))) for d in draws}) >= (
+            4 if name in MAIN else 2
+        ), name
         sizes = np.array([native_size(asset) for asset in asset_ids(name)])
         assert (sizes >= category.smallest).all() and (sizes <= category.largest).all(), name
 

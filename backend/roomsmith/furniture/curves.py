@@ -12,6 +12,7 @@ Points = Sequence[Sequence[float]] | np.ndarray
 
 QUARTER = math.pi / 2
 SIDES = (-1, 1)
+UNDIVIDED = math.inf  # as the width of a bay
 
 
 def around(centre: float, width: float) -> Span:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ...core.assets import Shape, Surface
-from ..curves import QUARTER, SIDES, around, bays, filleted, spaced
+from ..curves import QUARTER, SIDES, UNDIVIDED, around, bays, filleted, spaced
 from ..design import Design, Draft
 from ..model import Material
 from ..parts.cloth import drape, hanging, tufting
@@ -127,7 +127,7 @@ def platform(k: Draft) -> None:
     """With drawers in its foot and a headboard of wide boards."""
     x, y, h = k.extent
     wood, deck = k.palette.carcass, _mattress_top(h) - 0.17
-    for zs in bays((0, h), k.dice.pick(0.2, 2)):
+    for zs in bays((0, h), k.dice.pick(0.2, UNDIVIDED)):
         k.box(wood, (-x, x), (y - 0.05, y), zs, 0.004)
     xs, ys = (0.045 - x, x - 0.045), (0.063 - y, y - 0.05)
     k.box(wood, xs, ys, (0.04, deck))

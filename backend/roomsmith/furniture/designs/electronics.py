@@ -5,6 +5,7 @@ from functools import partial
 
 from ..curves import QUARTER, SIDES, Span, around, shrunk
 from ..design import Design, Draft
+from ..kit import ROUND
 from ..materials import BLACK, DARK_GLASS, GREY, STEEL, WHITE, glowing, plain, textured
 from ..model import Material
 
@@ -41,7 +42,11 @@ def television(bezel: float, on_feet: bool, k: Draft) -> None:
                 )
     else:
         k.slab(
-            k.dice.pick(DARK_GLASS, STEEL), (-0.42 * x, 0.42 * x), (-y, y), (0, 0.014), k.dice.pick(0.02, 99)
+            k.dice.pick(DARK_GLASS, STEEL),
+            (-0.42 * x, 0.42 * x),
+            (-y, y),
+            (0, 0.014),
+            k.dice.pick(0.02, ROUND),
         )
         k.box(BLACK, (-0.1 * x, 0.1 * x), (0, 0.035), (0.01, low + 0.05), 0.005)
 
@@ -58,7 +63,7 @@ def _monitor_panel(k: Draft, body: Material, bezel: float, chin: float) -> float
 def office_monitor(k: Draft) -> None:
     x, y, h = k.extent
     back = _monitor_panel(k, BLACK, k.dice.pick(0.006, 0.016), 0.02)
-    k.slab(BLACK, (-0.42 * x, 0.42 * x), (-y, y), (0, 0.013), k.dice.pick(0.02, 99))
+    k.slab(BLACK, (-0.42 * x, 0.42 * x), (-y, y), (0, 0.013), k.dice.pick(0.02, ROUND))
     k.box(k.dice.pick(BLACK, GREY), (-0.028, 0.028), (back, back + 0.025), (0.01, 0.65 * h), 0.006)
 
 

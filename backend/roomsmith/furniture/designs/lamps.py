@@ -4,6 +4,7 @@ import numpy as np
 
 from ..curves import Span, arc, middle, smoothed, spokes
 from ..design import Design, Draft
+from ..kit import ROUND
 from ..materials import BLACK, OPAL, WICKER, glowing, plain
 from ..model import Material
 from ..parts.cloth import flat_grid
@@ -150,7 +151,7 @@ def _cord(k: Draft, x: float, low: float) -> None:
 
 def flush_dome(k: Draft) -> None:
     x, y, h = k.extent
-    top, corner = min(h, 0.14), k.dice.pick(99, 99, 0.04)
+    top, corner = min(h, 0.14), k.dice.pick(ROUND, ROUND, 0.04)
     bowl = smoothed([(0.05, 0), (0.6, 0.05), (0.93, 0.4), (0.94, 0.8)])
     k.loft(OPAL, [(x * r, y * r, top * z, corner) for r, z in bowl], sides=32)
     k.slab(k.palette.metal, (-x, x), (-y, y), (0.75 * top, top), corner)

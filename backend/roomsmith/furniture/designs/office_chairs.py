@@ -78,7 +78,7 @@ def mesh_chair(k: Draft) -> None:
     x, y, h = k.extent
     top = h - 0.012 if h < 1.08 else h - 0.17
     _swivel(k, k.dice.pick(BLACK, CHROME), _cover(k), 0.07)
-    _spine(k, 0.72)
+    _spine(k, 0.56 + 0.3 * (top - 0.53))
     _post_arms(k)
     rows = zip(
         (0.8, 0.97, 1, 0.97, 0.92, 0.75),
@@ -92,6 +92,8 @@ def mesh_chair(k: Draft) -> None:
     k.sheet(fabric("303236"), points, points[..., ::2])
     k.tube(BLACK, np.concatenate([points[0], points[1:, -1], points[-1, -2::-1], points[-2::-1, 0]]), 0.012)
     k.band(BLACK, points[2] + (0, 0.015, 0), 0.015, 0.06)
+    lumbar = float(points[2, 0, 2])
+    k.bar(BLACK, (0, y - 0.08, lumbar), (0, y - 0.03, lumbar), 0.02)
     if h >= 1.08:
         k.bar(BLACK, (0, y - 0.02, top - 0.03), (0, y - 0.03, h - 0.06), 0.012)
         k.soft(BLACK, (-0.13, 0.13), (y - 0.085, y - 0.035), (h - 0.13, h), 0.025, (0.01, 0.005, 0.01))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..curves import QUARTER, arc, filleted, smoothed, split, spokes
 from ..design import Design, Draft
+from ..kit import ROUND
 from ..materials import (
     BLACK,
     BRASS,
@@ -222,7 +223,7 @@ def pump_bottle(k: Draft) -> None:
 
 def pedal_bin(k: Draft) -> None:
     x, y, h = k.extent
-    body, corner = k.decor.pick(STEEL, STEEL, WHITE, k.palette.paint), k.dice.pick(99, 0.05)
+    body, corner = k.decor.pick(STEEL, STEEL, WHITE, k.palette.paint), k.dice.pick(ROUND, 0.05)
 
     def rings(*profile: tuple[float, float]) -> list[tuple[float, ...]]:
         return [(x - inset, y - 0.012 - inset, z, corner, 0.012) for inset, z in profile]

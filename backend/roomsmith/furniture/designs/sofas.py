@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ...core.assets import Shape, Solid, Surface
-from ..curves import QUARTER, SIDES, Span, arc, around, bays, length, middle, shrunk
+from ..curves import QUARTER, SIDES, UNDIVIDED, Span, arc, around, bays, length, middle, shrunk
 from ..design import Design, Draft
 from ..model import Material
 from ..parts.cloth import slumped, tufting, welt
@@ -146,7 +146,7 @@ def _straight(build: Build, k: Draft) -> None:
     build.back(k, cover, (-inner - 0.01, inner + 0.01), y, build.lift)
     for side in SIDES:
         build.arm(k, cover, (side * inner, side * x), (0.008 - y, y - 0.004), build.lift)
-    for xs in bays((-inner, inner), k.dice.pick(0.72, 0.72, 0.72, 3)):
+    for xs in bays((-inner, inner), k.dice.pick(0.72, 0.72, 0.72, UNDIVIDED)):
         _seat_cushion(k, cover, xs, (-y, y - 0.2))
 
 

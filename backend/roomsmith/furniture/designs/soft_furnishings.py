@@ -33,11 +33,12 @@ def _rug(k: Draft, outline: np.ndarray, x: float) -> None:
     ]
     points = np.concatenate(rings)
     uvs = 0.5 + 0.498 * points[:, :2] / (x, y)
-    triangles = grid_triangles(5, len(outline), True)
+    # The last ring is one point, so only one triangle of each of its pairs has an area.
+    triangles = np.delete(grid_triangles(5, len(outline), True), np.s_[1 - 2 * len(outline) :: 2], axis=0)
     k.mesh(
         k.decor.pick(*k.palette.rugs) if max(x, y) > 0.5 else _mat(k),
         points,
-        np.delete(triangles, np.s_[1 - 2 * len(outline) :: 2], axis=0),
+        triangles,
         uvs if x >= y else uvs[:, ::-1],
     )
 

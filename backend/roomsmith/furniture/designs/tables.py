@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.assets import Shape, Solid
 from ...core.categories import Size
-from ..curves import SIDES, arc, around, bays, corners, filleted, shrunk, smoothed, spokes
+from ..curves import SIDES, UNDIVIDED, arc, around, bays, corners, filleted, shrunk, smoothed, spokes
 from ..design import Design, Draft, flat_top, round_top
 from ..materials import GLASS, WHITE
 from ..parts.cases import Column, chest, open_shelves
@@ -53,7 +53,7 @@ def _legs_and_apron(k: Draft, under: float, inset: float) -> None:
 
 def apron_table(k: Draft, shelved: bool = False) -> None:
     x, y, h = k.extent
-    for board in bays((-y, y), k.dice.pick(0.16, 9)):
+    for board in bays((-y, y), k.dice.pick(0.16, UNDIVIDED)):
         k.box(k.palette.wood, (-x, x), board, (h - 0.032, h), 0.003)
     _legs_and_apron(k, h - 0.032, 0.03)
     _runner(k)

@@ -157,12 +157,8 @@ def wall_shelf(bracketed: bool, k: Draft) -> None:
     if len(boards) > 1:
         fill_shelf(k, (0.01 - x, -0.01), ys, (top, boards[1][0] - 0.04), 0.4)
     last = boards[-1][0]
-    # The plant is what reaches the top of the box.
-    pot = max(0, h - last - 0.25)
-    if pot:
-        k.rod(k.palette.paint, (0.09 - x, 0, last), (0.09 - x, 0, last + pot), 0.05)
-    with k.at(z=last + pot):
-        potted_sprig(k, (0.01 - x, 0.17 - x), around(0, min(0.16, 2 * y - 0.01)), h - last - pot)
+    with k.at(z=last):  # the plant is what reaches the top of the box
+        potted_sprig(k, (0.01 - x, 0.17 - x), around(0, min(0.16, 2 * y - 0.01)), h - last)
     fill_shelf(k, (0.18 - x, -0.01), ys, (last, h), 0.6)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ..curves import Span, around, bays, length, shrunk
+from ..curves import UNDIVIDED, Span, around, bays, length, shrunk
 from ..design import Draft
 from ..materials import GLASS, MIRROR
 from ..model import Material
@@ -35,7 +35,7 @@ def sliding_doors(k: Draft, cell: Cell) -> None:
     for i, xs in enumerate(leaves):
         face = cell.ys[0] - (0.02 if i % 2 else REACH - 0.003)
         material = MIRROR if i == 1 and k.dice.chance(0.6) else cell.material
-        for zs in bays(cell.zs, 9 if material is MIRROR else 0.7):
+        for zs in bays(cell.zs, UNDIVIDED if material is MIRROR else 0.7):
             k.box(material, xs, (face, face + THICKNESS), zs)
         for edge in shrunk(xs, 0.011):
             k.box(k.palette.metal, around(edge, 0.024), (face - 0.003, face + THICKNESS), cell.zs)

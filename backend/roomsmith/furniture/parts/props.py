@@ -106,12 +106,12 @@ def _photo(k: Draft, xs: Span, ys: Span, height: float) -> None:
 
 
 def potted_sprig(k: Draft, xs: Span, ys: Span, height: float) -> None:
-    """Exactly `height` tall, if that is under 0.25 m."""
-    reach, height = min(length(xs), length(ys), 0.2) / 2, min(height, 0.25)
-    at, rim = (middle(xs), ys[0] + reach), 0.36 * height
+    """Exactly `height` tall."""
+    reach = min(length(xs), length(ys), 0.2) / 2
+    at, rim = (middle(xs), ys[0] + reach), min(0.36 * height, 0.11)
     k.lathe(pottery(k), [(0.42 * reach, 0), (0.58 * reach, rim)], at, 16)
     foliage = Foliage(k)
-    bush(foliage, 7, 0.32)
+    bush(foliage, 9, 0.32)
     foliage.plant((*at, rim), reach, reach, height)
 
 
@@ -151,6 +151,6 @@ def fill_shelf(k: Draft, xs: Span, ys: Span, zs: Span, bookish: float = 0.5) -> 
             draw, least, most = (_book_row, 0.11, 0.55) if row else k.decor.pick(*_ORNAMENTS)
             width = min(k.decor.between(least, most), xs[1] - x)
             if width >= least:
-                draw(k, (x, x + width), ys, height)
+                draw(k, (x, x + width), ys, min(height, 0.29))
                 x += width
             x += k.decor.between(0.02, 0.12)
