@@ -1,24 +1,21 @@
 """From images to named masks."""
 
-import math
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 import torch
-import torch.nn.functional as F
-from torch import Tensor
 
 from ..core.errors import InputError
 from ..core.names import known_name
 from ..device import choose_device
 from .detections import Detection, encode_mask
-from .htc import HTC, SIZE_STEP, Instances
+from .htc import HTC, Instances
 from .images import ImageSource, find_images, read_image
-from .settings import PRECISIONS, Settings
+from .resizing import Fitted, fit, paste
+from .settings import PRECISIONS, THRESHOLD
 from .weights import load_model
 
 _GPU_BATCH_PIXELS = 8 * 640 * 480
@@ -32,38 +29,6 @@ def autocast(device: torch.device, precision: str) -> torch.autocast:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     wanted = precision == "bf16" or (precision == "auto" and native)
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted)
-
-
-@dataclass(frozen=True, slots=True)
-class Fitted:
-    pixels: Tensor  # (3, H, W) uint8, padded on the right and at the bottom
-    size: tuple[int, int]  # width and height without the padding
-    original: tuple[int, int]  # width and height before resizing
-
-
-def fit(image: np.ndarray, settings: Settings) -> Fitted:
-    """An (H, W, 3) image, resized for the network."""
-    height, width = image.shape[:2]
-    factor = settings.fitting_scale(width, height)
-    size = max(1, int(width * factor + 0.5)), max(1, int(height * factor + 0.5))
-    pixels = torch.from_numpy(image).permute(2, 0, 1)[None]
-    pixels = F.interpolate(pixels, size[::-1], mode="bilinear", antialias=settings.antialias)[0]
-    return Fitted(F.pad(pixels, (0, -size[0] % SIZE_STEP, 0, -size[1] % SIZE_STEP)), size, (width, height))
-
-
-def paste(mask: Tensor, box: Sequence[float], width: int, height: int) -> np.ndarray:
-    """(M, M) probabilities over a box, as a (height, width) mask: bilinear, with zeros around them."""
-
-    def spread(low: float, high: float, length: int) -> tuple[slice, Tensor]:
-        window = slice(max(0, math.floor(low) - 1), min(length, math.ceil(high) + 1))
-        centres = torch.arange(window.start, max(window.start, window.stop)) + 0.5
-        cells = (centres - low) / max(high - low, 1e-9) * len(mask) - 0.5
-        return window, (1 - (cells[:, None] - torch.arange(len(mask))).abs()).clamp(min=0)  # (pixels, M)
-
-    (columns, across), (rows, down) = spread(box[0], box[2], width), spread(box[1], box[3], height)
-    whole = np.zeros((height, width), dtype=bool, order="F")  # the order that run-length codes follow
-    whole[rows, columns] = (across @ mask.T @ down.T >= 0.5).numpy().T
-    return whole
 
 
 class Annotator:
@@ -141,7 +106,7 @@ def annotate(
     images: ImageSource | Iterable[ImageSource],
     weights: str | PathLike[str] | None = None,
     device: str = "auto",
-    threshold: float = 0.3,
+    threshold: float = THRESHOLD,
 ) -> list[list[Detection]]:
     """The detections of each image. `images` is a file, a folder, an array, a Pillow image, or several.
 

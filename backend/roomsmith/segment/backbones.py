@@ -44,6 +44,13 @@ def _folded(x: Tensor, conv: nn.Conv2d, norm: nn.BatchNorm2d) -> Tensor:
     return F.conv2d(x, conv.weight * scale[:, None, None, None], bias, conv.stride, conv.padding)
 
 
+def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    if query.is_cpu and query.dtype == torch.bfloat16:  # torch's fused kernel takes over twice as long there
+        images = zip(query * query.shape[-1] ** -0.5, key, value, strict=True)
+        return torch.stack([(q @ k.mT).softmax(dim=-1) @ v for q, k, v in images])
+    return F.scaled_dot_product_attention(query, key, value)
+
+
 class Block(nn.Module):
     def __init__(self, width: int, drop_rate: float) -> None:
         super().__init__()
@@ -56,13 +63,15 @@ class Block(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         B, T, D = x.shape
         query, key, value = self.qkv(self.norm1(x)).view(B, T, 3, -1, 64).permute(2, 0, 3, 1, 4)
-        attended = F.scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(B, T, D)
+        attended = _attend(query, key, value).transpose(1, 2).reshape(B, T, D)
         x = x.addcmul(self.project(attended), self._dropped(self.gain1, B))
         return x.addcmul(self.fc2(F.gelu(self.fc1(self.norm2(x)))), self._dropped(self.gain2, B))
 
     def _dropped(self, gain: Tensor, images: int) -> Tensor:
         """Stochastic depth: in training, some images skip the branch."""
-        return gain * F.dropout(gain.new_ones(images, 1, 1), self.drop_rate) if self.training else gain
+        if self.training and gain.requires_grad:
+            return gain * F.dropout(gain.new_ones(images, 1, 1), self.drop_rate)
+        return gain
 
 
 class Dinov2(nn.Module):

@@ -63,6 +63,9 @@ class HTC(nn.Module):
         self.settings = settings
         C, K = settings.channels, len(settings.classes)
         self.backbone = build_backbone(settings.backbone)
+        if settings.frozen_backbone:
+            for parameter in self.backbone.pretrained_rates():
+                parameter.requires_grad_(False)
         self.pyramid = Pyramid(self.backbone.widths, C)
         self.proposer = Proposer(settings)
         self.semantic = SemanticHead(C, settings.semantic_classes) if settings.semantic else None
@@ -109,7 +112,7 @@ class HTC(nn.Module):
 
     @torch.inference_mode()
     def detect(self, images: Tensor, sizes: Tensor, threshold: float) -> list[Instances]:
-        """`images` is (B, 3, H, W) RGB from 0 to 255; `sizes` (B, 2) has each one's unpadded width and height."""
+        """`images` is (B, 3, H, W) RGB from 0 to 255, `sizes` (B, 2) their unpadded widths and heights."""
         levels, regions, _ = self._features(images, sizes)
         boxes, valid, _ = self.proposer(levels, sizes)
         count = max(1, int(valid.sum(dim=1).max()))

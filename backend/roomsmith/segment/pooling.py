@@ -6,6 +6,7 @@ for a whole batch as dense products of fixed shape. A CPU adds up only the cells
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import torch
 import torch.nn.functional as F
@@ -46,8 +47,10 @@ class Pooler:
         self.dense = maps[0].device.type != "cpu"
         extents = torch.tensor([(level.shape[3], level.shape[2]) for level in maps], dtype=torch.float32)
         self.extents = extents.to(maps[0].device, non_blocking=True)
-        if not self.dense:
-            self.table = torch.cat([level.flatten(1, 2) for level in self.maps], dim=1)  # (B, cells, C)
+
+    @cached_property
+    def table(self) -> Tensor:
+        return torch.cat([level.flatten(1, 2) for level in self.maps], dim=1)  # (B, cells, C)
 
     def __call__(self, boxes: Tensor, bins: int, merge: int = 1) -> Tensor:
         """(B, R, 4) boxes give (B * R, bins, bins, C). Each bin is the mean of `merge`² smaller ones."""

@@ -1,11 +1,13 @@
-"""Everything that makes one HTC differ from another. Weight files store it."""
+"""What makes one HTC, and one training run, differ from another. Weight files store both."""
 
+import math
 from dataclasses import dataclass, replace
 
 from ..core.categories import CATEGORIES
 
 BUILT_IN_CLASSES = tuple(enumerate(CATEGORIES, 1))
 PRECISIONS = ("auto", "fp32", "bf16")
+THRESHOLD = 0.3  # the lowest score that `annotate` keeps by default
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,9 @@ class Settings:
     average_masks: bool = False  # over the three stages, as in mmdetection 2; version 3 keeps the last
 
     # Training; counts are for one image
+    frozen_backbone: bool = False  # all of its pretrained layers stay as they are
+    crop: tuple[int, int] = (1333, 800)  # pixels: width and height of what a step sees of an image
+    zoom: tuple[float, float] = (0.72, 1.6)  # about the scale at which images are annotated
     train_candidates: int = 2000  # boxes taken from each level of the pyramid
     train_proposals: int = 2000
     samples: int = 512
@@ -59,6 +64,7 @@ _COMPACT = Settings(
     anchor_scale=5,
     antialias=True,
     proposals=300,
+    crop=(640, 480),
     train_candidates=400,
     train_proposals=600,
     samples=192,
@@ -71,6 +77,20 @@ _COMPACT = Settings(
 
 PRESETS = {
     "compact": _COMPACT,
+    "frozen": replace(  # learns the most from an hour on one processor core
+        _COMPACT,
+        channels=64,
+        box_hidden=512,
+        mask_grid=14,
+        frozen_backbone=True,
+        crop=(448, 352),
+        zoom=(0.66, 1.1),
+        train_candidates=300,
+        train_proposals=400,
+        samples=128,
+        positives=48,
+        mask_samples=10,
+    ),
     "r18": replace(_COMPACT, backbone="resnet18"),
     "r50": Settings(),
     "tiny": replace(  # for trying a pipeline out in seconds
@@ -82,6 +102,7 @@ PRESETS = {
         mask_grid=7,
         proposals=50,
         detections=20,
+        crop=(160, 128),
         train_candidates=50,
         train_proposals=100,
         samples=32,
@@ -97,3 +118,21 @@ def on_rung(settings: Settings, rung: str) -> Settings:
     """Each rung of the ladder has all that the ones below it have."""
     height = LADDER.index(rung)
     return replace(settings, interleaved=height >= 1, mask_flow=height >= 2, semantic=height >= 3)
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """A run ends at the first of its limits. With neither, it lasts 30 epochs, and at least 300 steps."""
+
+    steps: int | None = None
+    minutes: float | None = None
+    batch: int = 16  # images a step, over all processes
+    rate: float = 6e-4  # AdamW's at its peak; a pretrained backbone gets a share of it
+    precision: str = "auto"
+    seed: int = 0
+
+    def progress(self, steps: int, seconds: float, images: int) -> float:
+        """From 0 to 1."""
+        if not self.steps and not self.minutes:
+            return min(1, steps / max(300, 30 * images // self.batch))
+        return min(1, max(steps / (self.steps or math.inf), seconds / 60 / (self.minutes or math.inf)))

@@ -1,0 +1,223 @@
+"""The training loop: AdamW, a cosine schedule, and a moving average of the weights as the result."""
+
+import copy
+import hashlib
+import itertools
+import math
+import os
+import sys
+import time
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, distributed, nn
+from tqdm import tqdm
+
+from ..core.errors import InputError
+from ..core.files import whole_file
+from ..device import choose_device
+from .annotate import Annotator, autocast
+from .batches import Batch, Batches
+from .checkpoints import Checkpoint
+from .coco import CocoSet
+from .history import History
+from .htc import HTC, IGNORED
+from .photometry import distort
+from .pretrained import download_backbone, inherit, load_backbone
+from .settings import Schedule, Settings
+from .validation import evaluate
+from .weights import save_model
+
+_WARM_UP = 0.04  # share of the run
+_REPORT_STEPS = 50
+_CHECKPOINT_SECONDS = 300
+_VALIDATIONS, _VALIDATION_IMAGES = 4, 200
+
+
+@dataclass(frozen=True, slots=True)
+class Process:
+    """This process's place among those that torchrun started."""
+
+    device: torch.device
+    rank: int = 0
+    count: int = 1
+
+
+@contextmanager
+def joined(device_name: str) -> Iterator[Process]:
+    device = choose_device(device_name)
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+        yield Process(device)
+        return
+    if device.type == "cuda":
+        device = choose_device(f"cuda:{os.environ['LOCAL_RANK']}")
+        torch.cuda.set_device(device)
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    try:
+        yield Process(device, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
+
+
+def starting_model(settings: Settings, data: CocoSet, start: HTC | Path | None, seed: int) -> HTC:
+    """For the data's classes. `start` is an earlier model, a backbone's file, or None to download that."""
+    if not any(not found["iscrowd"] for found in data.content["annotations"]):
+        raise InputError(f"{data.path}: has no annotated object to learn from. Name other data.")
+    has_maps = settings.semantic and data.semantic is not None
+    torch.manual_seed(seed)
+    model = HTC(replace(settings, classes=data.classes, semantic_classes=IGNORED if has_maps else 0))
+    if isinstance(start, HTC):
+        inherit(model, start)
+    else:
+        load_backbone(model, start or download_backbone(settings.backbone))
+    return model
+
+
+class Trainer:
+    def __init__(self, model: HTC, data: CocoSet, schedule: Schedule, process: Process) -> None:
+        if schedule.batch % process.count:
+            raise InputError(
+                f"{process.count} processes cannot share a batch of {schedule.batch}. Change --batch."
+            )
+        self.data, self.schedule, self.process = data, schedule, process
+        device = process.device
+        self.model = model.to(device).train()
+        self.average = copy.deepcopy(model).eval().requires_grad_(False)
+        self.parallel = model if process.count == 1 else nn.parallel.DistributedDataParallel(model)
+        pairs = zip(model.parameters(), self.average.parameters(), strict=True)
+        self.trained, self.averaged = map(list, zip(*(p for p in pairs if p[0].requires_grad), strict=True))
+
+        shares, groups = model.backbone.pretrained_rates(), defaultdict(list)
+        for parameter in self.trained:
+            groups[shares.get(parameter, 1.0), 0.05 if parameter.ndim > 1 else 0.0].append(parameter)
+        self.optimizer = torch.optim.AdamW(
+            [
+                {"params": own, "share": share, "weight_decay": decay}
+                for (share, decay), own in groups.items()
+            ],
+            betas=(0.9, 0.99),
+            fused=True,
+        )
+        # bf16 needs no scaling. The scaler is here to skip a step that is not finite without the host's help.
+        self.guard = torch.amp.GradScaler(init_scale=1, growth_interval=2**30, enabled=device.type == "cuda")
+
+    def step(self, batch: Batch, number: int, progress: float) -> dict[str, Tensor]:
+        """`progress` runs from 0 to 1 over the run."""
+        seeds = np.random.SeedSequence([self.schedule.seed, self.process.rank, number])
+        torch.manual_seed(int(seeds.generate_state(1)[0]))
+        rate = min(1, 0.01 + progress / _WARM_UP) * (0.51 + 0.49 * math.cos(math.pi * progress))
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.schedule.rate * rate * group["share"]
+
+        images, sizes, truth = batch.on(self.process.device)
+        images = distort(images)
+        with autocast(self.process.device, self.schedule.precision):
+            losses = self.parallel(images, sizes, truth)
+        self.optimizer.zero_grad()
+        self.guard.scale(torch.stack(list(losses.values())).sum()).backward()
+        self.guard.unscale_(self.optimizer)
+        nn.utils.clip_grad_norm_(self.trained, 1.0)
+        self.guard.step(self.optimizer)
+        self.guard.update()
+        decay = min(0.999, number / (number + 16))  # over about the last sixteenth of the steps so far
+        torch.optim.swa_utils.get_ema_multi_avg_fn(decay)(self.averaged, self.trained, None)
+        return {name: loss.detach() for name, loss in losses.items()}
+
+    def batches(self, first: int, workers: int | None) -> Iterator[Batch]:
+        device, count = self.process.device, self.process.count
+        if workers is None:
+            workers = 0 if device.type == "cpu" else min(15, ((os.cpu_count() or 1) - 1) // count)
+        size = self.schedule.batch // count
+        loader = torch.utils.data.DataLoader(
+            Batches(self.data, self.model.settings, size, self.schedule.seed, self.process.rank),
+            batch_size=None,
+            sampler=itertools.count(first),
+            num_workers=workers,
+            pin_memory=device.type == "cuda",
+        )
+        for batch in loader:
+            if isinstance(batch, InputError):
+                raise batch
+            yield batch
+
+    def steps(self, history: History, workers: int | None = None) -> Iterator[float]:
+        """Trains from where `history` stands to the end, and yields the progress after each step."""
+        started, sums = time.monotonic() - history.seconds, []
+        progress = self._progress(history)
+        for batch in self.batches(history.step, workers):
+            losses = self.step(batch, history.step, progress)
+            sums.append(torch.stack(list(losses.values())))
+            history.step, history.seconds = history.step + 1, time.monotonic() - started
+            progress = self._progress(history)
+            if history.step % _REPORT_STEPS == 0 or history.step == 1 or progress >= 1:
+                history.add_losses(dict(zip(losses, torch.stack(sums).nanmean(dim=0).tolist(), strict=True)))
+                sums = []
+            yield progress
+            if progress >= 1:
+                return
+
+    def _progress(self, history: History) -> float:
+        progress = self.schedule.progress(history.step, history.seconds, len(self.data.content["images"]))
+        if self.schedule.minutes and self.process.count > 1:  # the processes' clocks differ
+            shared = torch.tensor(progress, device=self.process.device)
+            distributed.broadcast(shared, 0)
+            return float(shared)
+        return progress
+
+    def checkpoint(self, path: Path) -> Checkpoint:
+        run = {
+            "data": hashlib.sha256(self.data.path.read_bytes()).hexdigest()[:16],
+            "processes": self.process.count,
+            **asdict(self.schedule),
+            **asdict(self.model.settings),
+        }
+        return Checkpoint(path, run, nn.ModuleList([self.model, self.average]), self.optimizer)
+
+
+def train(
+    trainer: Trainer, out: Path, validation: CocoSet | None, workers: int | None = None, int8: bool = False
+) -> History:
+    """Writes the weights to `out` and the curves beside them. A stopped run goes on from its checkpoint."""
+    checkpoint = trainer.checkpoint(out.with_name(f"{out.name}.checkpoint"))
+    history = checkpoint.restore()
+    if trainer.process.rank:
+        deque(trainer.steps(history, workers), maxlen=0)
+        return history
+
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
+    with whole_file(out) as draft, tqdm(total=1.0, bar_format=layout, mininterval=2) as bar:
+        if history.step:
+            bar.write(f"Going on from step {history.step}.", file=sys.stderr)
+        if trainer.model.settings.semantic and trainer.data.semantic is None:
+            bar.write("The data has no semantic maps, so there is no semantic loss.", file=sys.stderr)
+        saved = history.seconds
+        for progress in trainer.steps(history, workers):
+            if validation and int(progress * _VALIDATIONS) > history.validations:
+                annotator = Annotator(trainer.average, str(trainer.process.device))
+                history.add_scores(evaluate(annotator, validation, _VALIDATION_IMAGES))
+                history.validations = int(progress * _VALIDATIONS)
+            if progress < 1 and history.seconds - saved >= _CHECKPOINT_SECONDS:
+                checkpoint.save(history)
+                history.draw(curves_path(out))
+                saved = history.seconds
+            bar.set_postfix_str(history.summary(), refresh=False)
+            bar.update(progress - bar.n)
+        images = len(trainer.data.content["images"])
+        save_model(
+            draft,
+            trainer.average,
+            int8,
+            {**asdict(trainer.schedule), "steps": history.step, "images": images},
+        )
+        history.draw(curves_path(out))
+    checkpoint.path.unlink(missing_ok=True)
+    return history
+
+
+def curves_path(weights: Path) -> Path:
+    return weights.with_name(f"{weights.stem}-curves.png")
