@@ -1,6 +1,7 @@
 """Writing files whole or not at all."""
 
 import errno
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,11 +16,13 @@ def whole_file(path: Path) -> Iterator[Path]:
 
     The file is made on entry, so enter before long work: an unwritable place is then refused at once.
     """
-    target = path.resolve()  # through a link, not over it
-    draft = target.with_name(f".part-{secrets.token_hex(6)}{path.suffix}")
+    target = Path(os.path.realpath(path))  # through a link, not over it
+    draft = target.parent / f".part-{secrets.token_hex(6)}{path.suffix}"
     try:
-        if target.is_dir():
-            raise IsADirectoryError(errno.EISDIR, "it is a folder")
+        if os.path.lexists(target) and not target.is_file():  # replacing a device would destroy it
+            raise OSError(errno.EINVAL, "it is a folder" if target.is_dir() else "it is not a plain file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(exist_ok=False)
         if target.exists():
@@ -28,7 +31,12 @@ def whole_file(path: Path) -> Iterator[Path]:
         raise InputError(f"{path}: cannot be written: {error.strerror}. Choose another place.") from error
     try:
         yield draft
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError as error:  # Windows, while another program has the file open
+            raise InputError(
+                f"{path}: cannot be replaced: {error.strerror}. Close it, and run again."
+            ) from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise RoomsmithError(f"{path}: {error.strerror}. Free some space and run again.") from error

@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from .room import Room
 from .room_json import room_from_json, room_to_json
 
 SUFFIXES = (".json", ".jsonl")
+_NOT_TEXT = "is not UTF-8 or UTF-16 text. Save it as JSON in UTF-8."
 
 
 def read_rooms(path: str | Path, *, room_type: str | None = None, units: str = "m") -> list[Room]:
@@ -65,26 +67,54 @@ def _entries(path: Path) -> Iterator[tuple[str, Any]]:
     """Each room's JSON, with the words that locate it in the file."""
     try:
         with path.open("rb") as raw:
-            text = io.TextIOWrapper(raw, encoding=json.detect_encoding(raw.peek(4)[:4]))
+            # Bytes that are not text are let through to `_parsed`, where they cost only their own line.
+            text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="surrogateescape")
             if path.suffix.lower() == ".jsonl":
-                yield from ((f"line {n}: ", _parsed(line)) for n, line in enumerate(text, 1) if line.strip())
+                yield from _lines(text, path)
                 return
             content = _parsed(text.read())
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from error
     except UnicodeError as error:
-        raise InputError(f"{path}: is not UTF-8 or UTF-16 text. Save it as JSON in UTF-8.") from error
+        raise InputError(f"{path}: {_NOT_TEXT}") from error
     if isinstance(content, InputError):
         raise InputError(f"{path}: {content}")
+    if isinstance(content, dict) and list(content) == ["rooms"]:  # the server's answer, saved as it came
+        content = content["rooms"]
     if isinstance(content, list):
         yield from ((f"entry {number}: ", entry) for number, entry in enumerate(content, 1))
     else:
         yield "", content
 
 
+def _lines(text: Iterable[str], path: Path) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(text, 1):
+        line = line.lstrip("\ufeff").rstrip()  # files that were joined keep their byte-order marks
+        if number == 1 and line in ("{", "["):
+            raise InputError(f"{path}: its JSON runs over several lines. Give the file the ending .json.")
+        if line:
+            yield f"line {number}: ", _parsed(line)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {key[:60]!r} stands twice in one object. Join or remove one of them.")
+    return fields
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
 def _parsed(text: str) -> Any:
     try:
-        return json.loads(text)
+        text.encode()
+        return _DECODER.decode(text)
+    except InputError as error:
+        return error
+    except UnicodeError:
+        return InputError(_NOT_TEXT)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, " if "\n" in text.strip() else ""
         remedy = "One room a line needs the ending .jsonl." if error.msg == "Extra data" else "Correct it."

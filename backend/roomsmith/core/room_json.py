@@ -10,7 +10,7 @@ from typing import Any
 from .categories import CATEGORIES, ROOM_TYPES
 from .errors import InputError
 from .names import known_name, plain_name
-from .room import OPENING_KINDS, Opening, Piece, Ring, Room
+from .room import DEFAULT_HEIGHT, OPENING_KINDS, Opening, Piece, Ring, Room
 from .walls import clean_ring
 
 FORMAT = 1
@@ -19,6 +19,7 @@ MAX_POINTS = 10_000
 MAX_OBJECTS = 2_000
 MAX_OPENINGS = 1_000
 MAX_COORDINATE = 1e9  # metres: far beyond any survey grid, and millimetres are still exact
+MAX_SIZE = 100.0  # metres, of an object
 HEIGHTS = (1.0, 30.0)
 
 _ROOM_KEYS = (
@@ -32,7 +33,7 @@ def room_from_json(data: Any, *, room_type: str | None = None, units: str = "m")
     """`room_type`, if given, replaces the room's own. The floor's shape is judged by `layout.floor`."""
     reader = _Reader(UNITS[known_name("unit", units, UNITS)])
     name = data.get("id") if isinstance(data, dict) else None
-    with _about("the room" if name is None else f"room {name!r}"):
+    with _about("the room" if name is None else f"room {_shown(name)}"):
         return reader.room(data, room_type)
 
 
@@ -110,7 +111,7 @@ def _number(value: Any, what: str) -> float:
         number = math.nan if isinstance(value, bool) else float(value)
     except (TypeError, ValueError, OverflowError):
         number = math.nan
-    if not abs(number) <= MAX_COORDINATE * 1000:
+    if not math.isfinite(number):
         raise InputError(f"{what} holds {_shown(value)}. Write a finite number, such as 2.5.")
     return number
 
@@ -127,6 +128,10 @@ class _Reader:
 
     def length(self, value: Any, what: str) -> float:
         number = _number(value, what)
+        if abs(number) * self.metres > MAX_COORDINATE:
+            raise InputError(
+                f"{what} holds {number:g}, over the limit of {MAX_COORDINATE:g} m. Check its units."
+            )
         return number if self.metres == 1 else round(number * self.metres, 9)
 
     def vector(self, value: Any, what: str, sizes: tuple[int, ...]) -> Any:
@@ -141,9 +146,12 @@ class _Reader:
         return ring
 
     def room(self, data: Any, room_type: str | None) -> Room:
+        # First of all, since a newer format may have other keys.
+        if isinstance(data, dict) and _number(data.get("format") or FORMAT, "'format'") > FORMAT:
+            raise InputError(f"format {_shown(data['format'])} is newer than {FORMAT}. Update Roomsmith.")
         fields, extra = _fields(data, _ROOM_KEYS, ("floor",))
-        if _number(fields.get("format", FORMAT), "'format'") > FORMAT:
-            raise InputError(f"format {fields['format']} is newer than {FORMAT}. Update Roomsmith.")
+        if isinstance(fields.get("id"), bool) or not isinstance(fields.get("id", ""), str | int):
+            raise InputError("'id' must be text or a whole number. Put it in quotes.")
         if not (room_type or fields.get("room_type")):
             raise InputError(f"'room_type' is missing. Add it, or pass --type: {', '.join(ROOM_TYPES)}.")
         floor = self.ring(fields["floor"], "the floor")
@@ -151,7 +159,9 @@ class _Reader:
         if (points := len(floor) + sum(map(len, holes))) > MAX_POINTS:
             raise InputError(f"the outline has {points:,} points, over the limit of {MAX_POINTS:,}.")
         if len(clean_ring(floor)) < 3:
-            raise InputError("the floor's points enclose no area. List its corners in order, in metres.")
+            raise InputError(
+                "the floor's points enclose no area. List its corners in order, as [x, y] in metres."
+            )
         height = self.length(fields["height"], "'height'") if "height" in fields else None
         if height is not None and not HEIGHTS[0] <= height <= HEIGHTS[1]:
             raise InputError(
@@ -168,23 +178,33 @@ class _Reader:
             id=fields.get("id"),
             height=height,
             holes=holes,
-            openings=tuple(self.opening(entry, index) for index, entry in enumerate(openings)),
+            openings=tuple(
+                self.opening(entry, index, height or DEFAULT_HEIGHT) for index, entry in enumerate(openings)
+            ),
             objects=pieces,
             style=_text(fields.get("style"), "'style'"),
             warnings=tuple(map(str, _items(fields.get("warnings", []), "'warnings'", 100_000))),
             extra=extra,
         )
 
-    def opening(self, data: Any, index: int) -> Opening:
+    def opening(self, data: Any, index: int, ceiling: float) -> Opening:
         with _about(f"opening {index}"):
             fields, extra = _fields(data, _OPENING_KEYS, ("kind", "a", "b"))
             a, b = (self.vector(fields[end], repr(end), (2, 3)) for end in "ab")
             sill, top = (self.length(fields[k], repr(k)) if k in fields else None for k in ("sill", "top"))
             if math.dist(a, b) < 0.01:
                 raise InputError("'a' and 'b' are the same point. Give its two ends.")
-            if top is not None and top <= (sill or 0):
-                raise InputError("'top' is not above 'sill'. Give both as heights over the floor.")
-            return Opening(known_name("opening kind", fields["kind"], OPENING_KINDS), a, b, sill, top, extra)
+            opening = Opening(
+                known_name("opening kind", fields["kind"], OPENING_KINDS), a, b, sill, top, extra
+            )
+            lower, upper = opening.heights(ceiling)
+            if not -0.5 <= lower < upper or (top or 0) > HEIGHTS[1]:
+                raise InputError(
+                    f"from its 'sill' ({lower if sill is None else sill:g} m) to its 'top' "
+                    f"({upper if top is None else top:g} m) it does not fit a wall {ceiling:g} m high. "
+                    "Give both as heights over the floor, in the floor's units."
+                )
+            return opening
 
     def piece(self, data: Any, index: int, count: int) -> Piece:
         with _about(f"object {index}"):
@@ -192,6 +212,8 @@ class _Reader:
             size = self.vector(fields["size"], "'size'", (3,))
             if min(size) <= 0:
                 raise InputError(f"'size' is {list(size)}. Width, depth and height must be above 0.")
+            if max(size) > MAX_SIZE:
+                raise InputError(f"'size' is {list(size)}, over the limit of {MAX_SIZE:g} m. Check --units.")
             on = _number(fields["on"], "'on'") if "on" in fields else None
             if on is not None and not (on.is_integer() and 0 <= on < count):
                 raise InputError(f"'on' is {on:g}. Give the index of another object, from 0 to {count - 1}.")

@@ -1,7 +1,10 @@
 """A room's clean outline, and its walls with the openings that lie on each."""
 
 import math
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,19 +59,72 @@ def _stands_out(before: Point, corner: Point, after: Point) -> bool:
     return abs(ux * vy - uy * vx) > SLIVER * longest
 
 
+def _is_spike(before: Point, corner: Point, after: Point) -> bool:
+    """Whether the outline doubles back on itself at `corner`."""
+    ux, uy, vx, vy = corner[0] - before[0], corner[1] - before[1], after[0] - corner[0], after[1] - corner[1]
+    return ux * vx + uy * vy < -0.5 * math.hypot(ux, uy) * math.hypot(vx, vy) and not _stands_out(
+        before, corner, after
+    )
+
+
+def _without_spikes(points: Ring) -> list[Point]:
+    kept: deque[Point] = deque()
+    for point in points:
+        while len(kept) > 1 and math.dist(kept[-1], point) > SLIVER and _is_spike(kept[-2], kept[-1], point):
+            kept.pop()
+        if not kept or math.dist(kept[-1], point) > SLIVER:
+            kept.append(point)
+    while len(kept) > 2:  # the same where the ring closes
+        if math.dist(kept[-1], kept[0]) <= SLIVER or _is_spike(kept[-2], kept[-1], kept[0]):
+            kept.pop()
+        elif _is_spike(kept[-1], kept[0], kept[1]):
+            kept.popleft()
+        else:
+            break
+    return list(kept)
+
+
+def _farthest(points: list[Point], start: int, end: int) -> int | None:
+    """Of the points between two, the farthest from the line that joins those, if it is beyond a sliver."""
+    (ax, ay), (bx, by) = points[start], points[end]
+    distances = [abs((bx - ax) * (y - ay) - (by - ay) * (x - ax)) for x, y in points[start + 1 : end]]
+    most = max(distances, default=0.0)
+    return start + 1 + distances.index(most) if most > SLIVER * math.dist((ax, ay), (bx, by)) else None
+
+
+def _corners(points: list[Point]) -> list[Point]:
+    """Douglas and Peucker's method, so that no point ends up over a sliver off, however gentle a curve."""
+    count, twice = len(points), points * 2
+    kept = [i for i in range(count) if _stands_out(points[i - 1], points[i], twice[i + 1])]
+    if len(kept) == count:
+        return points
+    if len(kept) < 2:
+        first = kept[0] if kept else points.index(min(points))
+        kept = sorted([first, max(range(count), key=lambda i: math.dist(points[first], points[i]))])
+    stretches = list(pairwise([*kept, kept[0] + count]))
+    while stretches:
+        start, end = stretches.pop()
+        if (middle := _farthest(twice, start, end)) is not None:
+            kept.append(middle % count)
+            stretches += [(start, middle), (middle, end)]
+    # The method splits at any point of a wall that runs parallel to the line. Those are no corners.
+    kept.sort()
+    for place in reversed(range(len(kept))):
+        start, end = kept[place - 1], kept[(place + 1) % len(kept)]
+        if len(kept) > 3 and _farthest(twice, start, start + (end - start) % count) is None:
+            del kept[place]
+    return [points[index] for index in kept]
+
+
 def clean_ring(ring: Ring, *, clockwise: bool = False) -> Ring:
     """The true corners of a ring, from its lowest-leftmost one: no repeats, collinear points or slivers."""
-    points = ring[::-1] if (signed_area(ring) < 0) != clockwise else ring
+    points = _without_spikes(_from_least(ring[::-1] if (signed_area(ring) < 0) != clockwise else ring))
+    return _from_least(_corners(points) if len(points) > 2 else points)
+
+
+def _from_least(points: Sequence[Point]) -> Ring:
     first = points.index(min(points))
-    corners: list[Point] = []
-    for point in points[first:] + points[: first + 1]:
-        while len(corners) > 1 and not _stands_out(corners[-2], corners[-1], point):
-            corners.pop()
-        corners.append(point)
-    corners.pop()
-    while len(corners) > 2 and not _stands_out(corners[-1], corners[0], corners[1]):
-        corners.pop(0)
-    return tuple(corners)
+    return (*points[first:], *points[:first])
 
 
 def outline(room: Room) -> list[Ring]:
@@ -105,16 +161,22 @@ def _spans(opening: Opening, starts: np.ndarray, ends: np.ndarray) -> list[tuple
     along = (offsets * directions).sum(-1)  # (2, W)
     off = offsets[..., 1] * directions[:, 0] - offsets[..., 0] * directions[:, 1]
     low, high = np.clip(np.sort(along, axis=0), 0, lengths)
-    width = math.dist(opening.a, opening.b)
-    reach = np.abs(off).max(0)
-    near = (reach <= OPENING_REACH) & (high - low > 0.005) & (np.abs(along[1] - along[0]) > 0.8 * width)
+    width, run = math.dist(opening.a, opening.b), along[1] - along[0]
+    near = np.flatnonzero((high - low > 0.005) & (np.abs(run) > 0.8 * width))
+    # Each wall faces a part of the opening, given as shares of the way from a to b. It is there that it must
+    # be near: on a curve, the opening's far end is well off the line of a short wall.
+    shares = (np.array([low, high])[:, near] - along[0, near]) / run[near]  # (2, N)
+    reach = np.abs(off[0, near] + shares * (off[1] - off[0])[near]).max(axis=0)
 
-    # Nearest walls first, until the width is used up: the far face of a thin partition gets none.
+    # Nearest walls first, and each part of the opening once: the far face of a thin partition gets none.
     found: list[tuple[int, Span]] = []
-    covered = 0.0
-    for index in sorted(np.flatnonzero(near).tolist(), key=lambda index: reach[index]):
-        stretch = float(high[index] - low[index])
-        if covered + stretch / 2 < width:
+    parts: list[tuple[float, float]] = []
+    for distance, index, (start, end) in sorted(
+        zip(reach.tolist(), near.tolist(), np.sort(shares.T).tolist(), strict=True)
+    ):
+        if distance > OPENING_REACH:
+            break
+        if sum(max(min(end, e) - max(start, s), 0) for s, e in parts) < (end - start) / 2:
             found.append((index, Span(opening, float(low[index]), float(high[index]))))
-            covered += stretch
-    return found if covered > width / 2 else []
+            parts.append((start, end))
+    return found if sum(end - start for start, end in parts) > 0.5 else []
