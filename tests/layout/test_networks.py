@@ -13,7 +13,7 @@ from roomsmith.layout.networks import mixture
 from roomsmith.layout.networks.interface import NOISE, Ask
 from roomsmith.layout.networks.relations import placements
 from roomsmith.layout.networks.scenes import Scenes
-from roomsmith.layout.networks.store import new_network
+from roomsmith.layout.networks.store import new_network, open_session
 from roomsmith.layout.prefix import END, Prefix, Proposal
 from roomsmith.layout.sampling.settle import located
 from roomsmith.layout.training.data import training_prefix
@@ -52,10 +52,10 @@ def test_cached_steps_propose_what_a_whole_reading_does(taught):
     full = [training_prefix(room) for room in taught[:3]]
     growing = [prefix.with_pieces([]) for prefix in full]
     with torch.inference_mode():
-        session = network.session(3)
+        session = open_session(network, 3)
         for step in range(4):
             asks = [Ask(prefix, np.ones(END + 1, bool), False, rng.random((4, NOISE))) for prefix in growing]
-            assert session.propose(asks) == [network.session(1).propose([ask])[0] for ask in asks]
+            assert session.propose(asks) == [open_session(network, 1).propose([ask])[0] for ask in asks]
             for prefix, source in zip(growing[step % 2 :], full[step % 2 :], strict=True):
                 prefix.append(source.boxes[len(prefix.boxes)])
 

@@ -44,7 +44,7 @@ class _View:
     def any(self, kinds: Iterable[str], test: Callable[[Box], bool]) -> bool:
         return any(other.kind in kinds and other is not self.box and test(other) for other in self.boxes)
 
-    def backed_by_wall(self, reach: float = 0.16) -> bool:
+    def backed_by_wall(self, reach: float = 0.12) -> bool:
         box = self.box
         behind = box.part(-box.hx / 2, 0, 0, box.hx / 2, box.hy + reach, 1)
         return any(

@@ -3,7 +3,6 @@
 B rooms, T tokens, K candidates, D channels; H channels for what surrounds a token.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import torch
@@ -11,23 +10,22 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ...core.categories import ROOM_TYPES
-from ..prefix import ALIGNMENTS, END, FIRST_ROOM_TYPE, KINDS, LEVELS, MAX_TOKENS, Prefix, Proposal
+from ..prefix import END, FIRST_ROOM_TYPE, KINDS
 from . import mixture
-from .interface import Ask, proposals, stacked
 from .relations import ALIGNMENT_COUNT, placements, seen_from
 from .scenes import Scenes
 
-_ATTRIBUTES = (3, 1, 1, 2)  # drawn in turn: offset; turn; width; depth and height
+ATTRIBUTES = (3, 1, 1, 2)  # drawn in turn: offset; turn; width; depth and height
 _HALF_BINS = (0.003, 0.004, 0.005, 0.005)  # metres, or radians
 
 
 @dataclass(frozen=True)
 class AnchoredSettings:
-    width: int = 160
-    layers: int = 4
+    width: int = 128
+    layers: int = 3
     heads: int = 4
-    surroundings: int = 128
-    head_width: int = 224
+    surroundings: int = 64
+    head_width: int = 128
 
 
 class Waves(nn.Module):
@@ -112,8 +110,8 @@ class AnchoredNetwork(nn.Module):
         self.ponder = _mlp(head, 2 * head, head)
         self.alignment, self.aligned = _mlp(head, head, ALIGNMENT_COUNT), nn.Embedding(ALIGNMENT_COUNT, head)
         self.reconsider = _mlp(head, 2 * head, head)
-        self.attributes = nn.ModuleList(_mlp(head, head, mixture.parameter_count(n)) for n in _ATTRIBUTES)
-        self.drawn = nn.ModuleList(Waves(n, head) for n in _ATTRIBUTES[:-1])
+        self.attributes = nn.ModuleList(_mlp(head, head, mixture.parameter_count(n)) for n in ATTRIBUTES)
+        self.drawn = nn.ModuleList(Waves(n, head) for n in ATTRIBUTES[:-1])
         for table in (self.kind, self.order, self.chosen, self.aligned):
             nn.init.normal_(table.weight, std=0.5)
 
@@ -171,7 +169,7 @@ class AnchoredNetwork(nn.Module):
         placement = placement + _log_odds(self.alignment(context), target.alignment[:, 1:])
         context = self.with_alignment(context, target.alignment[:, 1:])
         values = torch.cat([target.offset, target.turn[..., None], target.size], -1)[:, 1:].split(
-            _ATTRIBUTES, -1
+            ATTRIBUTES, -1
         )
         for number, value in enumerate(values):
             placement = placement + mixture.log_likelihood(
@@ -201,97 +199,6 @@ class AnchoredNetwork(nn.Module):
         """The log-likelihood (B,) of where each room's last piece stands, given the rest."""
         _, placement = self.log_likelihoods(scenes, scenes.pieces)
         return placement.gather(1, scenes.present.sum(1, keepdim=True) - 2)[:, 0]
-
-    def session(self, slots: int) -> "_Session":
-        return _Session(self, slots)
-
-
-class _Session:
-    """Sampling with cached keys: each step reads only each room's newest token."""
-
-    def __init__(self, network: AnchoredNetwork, slots: int) -> None:
-        self.network, settings = network, network.settings
-        self.like = like = network.norm.weight
-        self.known: list[Prefix | None] = [None] * slots
-        self.slots = torch.arange(slots, device=like.device)
-        self.places = torch.arange(MAX_TOKENS, device=like.device)
-        size = (slots, MAX_TOKENS)
-        head = settings.width // settings.heads
-        self.memory = like.new_zeros(settings.layers, 2, slots, settings.heads, MAX_TOKENS, head)
-        self.kinds, self.boxes = self.places.new_zeros(size), like.new_zeros(*size, 7)
-        self.states = like.new_zeros(*size, settings.width)
-        self.keys, self.around = like.new_zeros(2, *size, settings.surroundings)
-
-    def propose(self, asks: Sequence[Ask]) -> list[list[Proposal]]:
-        for slot, ask in enumerate(asks):
-            if self.known[slot] is not ask.prefix:
-                self._read_whole(slot, ask.prefix)
-        # Reading a token again changes nothing, so rooms that placed nothing need no path of their own.
-        rows = [
-            (len(a.prefix.tokens) - 1, a.any_order, *a.prefix.facts, *a.prefix.tokens[-1], a.daring)
-            for a in asks
-        ]
-        newest = self.like.new_tensor(rows)
-        length = max(row[0] for row in rows) + 1
-        place, any_order = newest[:, :2].long().unbind(-1)
-        sees = (self.places[:length] <= place[:, None])[:, None]  # (B, 1, T)
-        state = self._read_newest(place, newest[:, 5:6].long(), newest[:, None, 7:14], newest[:, 2:5], sees)
-        state = state + self.network.order(any_order)[:, None]
-        return self._draw(state, sees, newest[:, None, 14:], *stacked(asks, self.like))
-
-    def _read_whole(self, slot: int, prefix: Prefix) -> None:
-        scenes, length = Scenes.of([prefix], self.like), len(prefix.tokens)
-        states, pairs, memory = self.network.read(scenes)
-        self.memory[:, :, slot, :, :length] = torch.stack(memory)[:, :, 0]
-        self.kinds[slot, :length], self.boxes[slot, :length] = scenes.kinds[0], scenes.boxes[0]
-        self.states[slot, :length], self.keys[slot, :length] = states[0], self.network.key(states[0])
-        self.around[slot, :length] = pairs[0].amax(0)
-        self.known[slot] = prefix
-
-    def _read_newest(self, place: Tensor, kind: Tensor, box: Tensor, facts: Tensor, sees: Tensor) -> Tensor:
-        network, (count, _, length) = self.network, sees.shape
-        here = self.slots[:count], place
-        token = network.embed(kind, box, facts)  # (B, 1, D)
-        for block, memory in zip(network.blocks, self.memory, strict=True):
-            parts = block.split(token)
-            memory[:, here[0], :, place] = parts[1:, :, :, 0].transpose(0, 1)
-            token = block(token, parts[0], *memory[:, :count, :, :length], sees[:, None])
-        state = network.norm(token)
-        self.kinds[here], self.boxes[here] = kind[:, 0], box[:, 0]
-        self.states[here], self.keys[here] = state[:, 0], network.key(state[:, 0])
-
-        # The newest token as every anchor sees it, and every token as the newest sees it, in one call.
-        kinds, boxes = self.kinds[:count, :length], self.boxes[:count, :length]
-        kinds, boxes = torch.stack([kinds, kind.expand_as(kinds)]), torch.stack([boxes, box.expand_as(boxes)])
-        seen, sight = network.neighbour(kinds, boxes, kinds.flip(0), boxes.flip(0))
-        self.around[:count, :length].clamp_(min=seen)
-        self.around[here] = sight.masked_fill_(~sees.mT, -torch.inf).amax(1)
-        return state
-
-    def _draw(
-        self, state: Tensor, sees: Tensor, daring: Tensor, bias: Tensor, noise: Tensor
-    ) -> list[list[Proposal]]:
-        network, (count, _, length) = self.network, sees.shape
-        kind = mixture.choose(network.category(state) + bias, noise[:, :1, :1])  # (B, 1)
-        state = state + network.chosen(kind)
-        logits = network.anchor_logits(state[:, 0], self.keys[:count, :length], self.around[:count, :length])
-        anchor = mixture.choose(
-            logits[:, None].masked_fill(~sees, -torch.inf) / daring, noise[..., 1:2]
-        )  # (B, K)
-        at = self.slots[:count, None], anchor
-        context = network.in_context(
-            state.expand(*anchor.shape, -1), self.states[at], self.around[at], self.boxes[at]
-        )
-        alignment = mixture.choose(network.alignment(context) / daring, noise[..., 2:3])
-        context = network.with_alignment(context, alignment)
-        values = []
-        for number, dice in enumerate(noise[..., 3:14].split([1 + axes for axes in _ATTRIBUTES], -1)):
-            values.append(mixture.sample(network.attributes[number](context), dice))
-            if number < len(network.drawn):
-                context = context + network.drawn[number](values[-1])
-        across, level = alignment // len(LEVELS), alignment % len(LEVELS)
-        choices = [kind.expand_as(anchor), anchor, across // len(ALIGNMENTS), across % len(ALIGNMENTS), level]
-        return proposals(torch.stack(choices, -1), torch.cat(values, -1))
 
 
 def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

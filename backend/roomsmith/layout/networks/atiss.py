@@ -180,11 +180,8 @@ class Atiss(nn.Module):
     def last_likelihood(self, scenes: Scenes) -> Tensor:
         return self.log_likelihoods(scenes, scenes.present.sum(1) - 1)[1]
 
-    def session(self, slots: int) -> "_Session":
-        return _Session(self)
 
-
-class _Session:
+class AtissSession:
     """Attention runs both ways, so only the floor's token can be kept from step to step."""
 
     def __init__(self, network: Atiss) -> None:

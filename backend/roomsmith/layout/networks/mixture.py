@@ -7,7 +7,7 @@ from torch.nn import functional as F
 COMPONENTS = 10
 _LEAST_LOG_SCALE = -7.0
 TEMPERATURE = 0.5  # narrows each component when sampling
-_RARE = 0.02  # an option this much less likely than the best is never drawn
+_RARE = 0.006  # a less likely option is never drawn; under 1 / MAX_TOKENS, so that one is always left
 
 
 def parameter_count(axes: int) -> int:
@@ -33,8 +33,7 @@ def log_likelihood(parameters: Tensor, values: Tensor, half_bin: float) -> Tenso
 
 def choose(logits: Tensor, noise: Tensor) -> Tensor:
     """An index along the last axis, for uniform `noise` (..., 1)."""
-    odds = (logits - logits.amax(-1, keepdim=True)).exp()
-    steps = F.threshold(odds, _RARE, 0.0).cumsum(-1)
+    steps = F.threshold(logits.softmax(-1), _RARE, 0.0).cumsum(-1)
     return (steps <= noise * steps[..., -1:]).sum(-1)
 
 

@@ -85,8 +85,8 @@ def placements(scenes: Scenes) -> Placements:
 
 
 def _anchor_costs(scenes: Scenes) -> Tensor:
-    # (B, T pieces, T anchors). In rising cost: the support, a parent, a piece or door right beside it,
-    # the wall behind it, a parent across the room, the room itself.
+    # (B, T pieces, T anchors). In rising cost: the support, the last picture of a row, a parent, a piece or
+    # door right beside it, the wall behind it, a parent across the room, the room itself.
     pieces, anchors = scenes.boxes[:, :, None], scenes.boxes[:, None]
     centres, extents, turn = seen_from(anchors, pieces)
     gaps = centres.abs() - extents - anchors[..., 3:5]
@@ -110,6 +110,9 @@ def _anchor_costs(scenes: Scenes) -> Tensor:
     over = (centres[..., 0].abs() < anchors[..., 3]) & (parallel | (pieces[..., 6] > 2.2))
     related = (gap <= reach) & (over | (pieces[..., 5] < 0.02))
     cost = torch.where(related, 0.1 * gap + 0.02 * centres.norm(dim=-1), cost)
+    picture = scenes.kinds == KIND_NUMBERS["picture"]
+    in_a_row = picture[:, :, None] & picture[:, None] & parallel & (gaps[..., 0] > 0) & (gap < 0.15)
+    cost = torch.where(in_a_row, -0.5, cost)
     cost = torch.where(scenes.on[..., None] == scenes.places, -1.0, cost)
     return torch.where(scenes.places[:, None] > scenes.places, cost, 2 * never)
 

@@ -10,7 +10,9 @@ from ...core.errors import InputError
 from ...weight_files import SHIPPED, read_weights, write_weights
 from ..prefix import KINDS
 from .anchored import AnchoredNetwork, AnchoredSettings
-from .atiss import SHIPPED_SIZE, Atiss, AtissSettings
+from .anchored_session import AnchoredSession
+from .atiss import SHIPPED_SIZE, Atiss, AtissSession, AtissSettings
+from .interface import Session
 
 Network = AnchoredNetwork | Atiss
 PRESETS = {"default": AnchoredSettings(), "atiss": SHIPPED_SIZE, "atiss-paper": AtissSettings()}
@@ -23,6 +25,11 @@ _ARCHITECTURES: dict[str, tuple[Any, Any]] = {
 def new_network(preset: str) -> Network:
     settings = PRESETS[preset]
     return Atiss(settings) if isinstance(settings, AtissSettings) else AnchoredNetwork(settings)
+
+
+def open_session(network: Network, slots: int) -> Session:
+    """For sampling up to `slots` rooms at once."""
+    return AtissSession(network) if isinstance(network, Atiss) else AnchoredSession(network, slots)
 
 
 def save_network(network: Network, path: Path, notes: dict[str, Any]) -> None:

@@ -26,7 +26,11 @@ _ROOMS_RANKED = 3
 _MOST_RAW = 80
 _EVERYTHING = frozenset({*CATEGORIES, "end"})
 # The network may put these between the essentials, since the rest of their group builds on them.
-_GO_BETWEEN = {"tv": {"tv_stand"}, **{unit: {"counter", "dishwasher"} for unit in KITCHEN_UNITS}}
+_GO_BETWEEN = {
+    "tv": {"tv_stand"},
+    "wardrobe": {"nightstand"},
+    **{unit: {"counter", "dishwasher"} for unit in KITCHEN_UNITS},
+}
 # A piece that is no use alone: what it needs, and how many.
 _NEEDS = {
     "desk": (frozenset({"office_chair", "chair"}), 1),

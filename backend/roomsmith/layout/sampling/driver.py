@@ -9,7 +9,7 @@ import torch
 
 from ...core.errors import InputError
 from ..networks.interface import Ask
-from ..networks.store import Network
+from ..networks.store import Network, open_session
 from ..prefix import Proposal
 from .placer import Routine, T
 
@@ -30,7 +30,7 @@ def drive(network: Network, routines: Iterable[Routine[T]]) -> Iterator[T | Inpu
     first = list(islice(numbered, SLOTS))
     waiting = chain(first, numbered)
     with torch.inference_mode():
-        session = network.session(len(first))
+        session = open_session(network, len(first))
     running: list[_Running[T]] = []
     results: dict[int, T | InputError] = {}
     due = 0

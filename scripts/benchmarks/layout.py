@@ -1,0 +1,184 @@
+"""Figures of the layout models on a file of rooms. Each command prints its own."""
+
+import math
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+import click
+import numpy as np
+import torch
+
+from roomsmith import Furnisher, Room, check, read_rooms, write_rooms
+from roomsmith.layout.boxes import Box
+from roomsmith.layout.check import boxes_of
+from roomsmith.layout.essentials import expected
+from roomsmith.layout.evaluate import evaluate, standing
+from roomsmith.layout.floor import Floor
+from roomsmith.layout.floors import random_floor
+from roomsmith.layout.networks.interface import NOISE, Ask
+from roomsmith.layout.networks.store import Network, new_network, open_session
+from roomsmith.layout.prefix import END, Prefix
+from roomsmith.layout.teacher import teach
+from roomsmith.library.catalogue import Catalogue
+
+main = click.Group(help=__doc__)
+floors = click.argument("floors", type=click.Path(exists=True))
+
+
+def spread(path: str, count: int) -> list[Room]:
+    rooms = read_rooms(path)
+    count = min(count, len(rooms))
+    return [replace(rooms[number * len(rooms) // count], objects=()) for number in range(count)]
+
+
+def furnished(furnisher: Furnisher, rooms: list[Room]) -> list[Room]:
+    return [room for room in furnisher.furnish(enumerate(rooms)) if isinstance(room, Room)]
+
+
+def as_in_the_paper(network: Network, room: Room, objects: int) -> None:
+    """One pass an object, one sample of each attribute, and no validity test. The floor is encoded once."""
+    floor, rng = Floor(room), np.random.default_rng(0)
+    prefix, allowed = Prefix(floor.polygon, floor, room.room_type, 0.5), np.arange(END + 1) != END
+    with torch.inference_mode():
+        session = open_session(network, 1)
+        for _ in range(objects):
+            ((proposal,),) = session.propose([Ask(prefix, allowed, False, rng.random((1, NOISE)))])
+            (x, y, z), (width, depth, height) = proposal.offset, proposal.size
+            prefix.append(
+                Box(proposal.kind, *prefix.frame.at(x, y), proposal.turn, width / 2, depth / 2, z, z + height)
+            )
+
+
+@main.command()
+@floors
+@click.option("--count", default=600)
+@click.option("--device", default="auto")
+def speed(floors: str, count: int, device: str) -> None:
+    """Beside paper-size ATISS, made to place as many objects."""
+    rooms, furnisher = spread(floors, count), Furnisher(device=device)
+    atiss = new_network("atiss-paper").eval().to(furnisher.device)
+    furnished(furnisher, rooms[:3])
+    as_in_the_paper(atiss, rooms[0], 3)
+    start = time.perf_counter()
+    placed = sum(len(room.objects) for room in furnished(furnisher, rooms))
+    in_a_file = (time.perf_counter() - start) / placed
+    ours, theirs, objects = [], [], 0
+    for room in rooms[:: max(1, len(rooms) // 60)]:
+        start = time.perf_counter()
+        (alone,) = furnished(furnisher, [room])
+        middle = time.perf_counter()
+        as_in_the_paper(atiss, room, len(alone.objects))
+        ours.append(middle - start)
+        theirs.append(time.perf_counter() - middle)
+        objects += len(alone.objects)
+    each = sum(theirs) / objects
+    print(f"{len(rooms)} rooms, {placed} objects, {furnisher.device}, {torch.get_num_threads()} threads")
+    print(
+        f"an object, over the file: {in_a_file * 1e3:.2f} ms; ATISS {each * 1e3:.2f} ms; {each / in_a_file:.1f}x"
+    )
+    one, other = statistics.mean(ours), statistics.mean(theirs)
+    print(
+        f"one room, mean of {len(ours)}: {one * 1e3:.0f} ms; ATISS {other * 1e3:.0f} ms; {other / one:.1f}x"
+    )
+
+
+@main.command()
+@floors
+@click.option("--count", default=10_000)
+def memory(floors: str, count: int) -> None:
+    """The command's time and peak memory on a long file."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, out = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
+        write_rooms(islice(cycle(spread(floors, count)), count), source)
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "roomsmith", "furnish", source, "-o", out], check=True)
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+        print(f"{count} rooms: {time.perf_counter() - start:.0f} s, peak {peak:.0f} MB")
+
+
+@main.command()
+@floors
+@click.option("--count", default=10_000)
+@click.option("--effort", default=60, help="The teacher's drafts at each level of comfort.")
+def complete(floors: str, count: int, effort: int) -> None:
+    """Validity, and completeness on the floors where essentials are expected."""
+    rooms = furnished(Furnisher(), spread(floors, count))
+    reports = [check(room) for room in rooms]
+    due = [
+        (r, report) for r, report in zip(rooms, reports, strict=True) if expected(r.room_type, Floor(r).area)
+    ]
+    short = [replace(room, objects=()) for room, report in due if not report.complete]
+    rng, catalogue = np.random.default_rng(0), Catalogue()
+    feasible = sum(check(teach(room, rng, catalogue, effort=effort)).complete for room in short)
+    done = len(due) - len(short)
+    print(f"valid: {sum(report.valid for report in reports)} of {len(rooms)}")
+    print(f"complete: {done} of {len(due)} ({done / len(due):.2%}) at or above the essentials' area")
+    print(f"the teacher fits them on {feasible} of the other {len(short)}: {done / (done + feasible):.2%}")
+
+
+@main.command()
+@floors
+@click.option("--count", default=300)
+def raw(floors: str, count: int) -> None:
+    """Each network's own samples, and what the sampler makes of untrained weights."""
+    torch.manual_seed(0)
+    rooms, untrained = spread(floors, count), new_network("default")
+    for name, model in (("default", "default"), ("atiss", "atiss"), ("untrained", untrained)):
+        for as_is, some in ((True, rooms), (False, rooms[:: 1 if name == "default" else 6])):
+            figures = evaluate(Furnisher(model), some, raw=as_is)["generated"]  # type: ignore[arg-type]
+            shares = {key: figures[key] for key in ("valid", "complete", "with_odd_pieces")}
+            shares |= {rule: figures["objects_breaking"][rule] for rule in ("apart", "inside")}
+            print(
+                f"{name}, {'raw' if as_is else 'sampler'}, {len(some)} rooms:",
+                *(f"{k} {v:.1%}," for k, v in shares.items()),
+            )
+
+
+def disturbed(room: Room, index: int, rng: np.random.Generator) -> Room:
+    """One piece moved by 0.5 to 1.5 m or turned by 90° to 270°, with all that it carries."""
+    x, y, _ = room.objects[index].center
+    distance, heading, turn = rng.uniform(0.5, 1.5), rng.uniform(0, math.tau), rng.uniform(0.5, 1.5) * math.pi
+    turn = turn if rng.random() < 0.5 else int(rng.integers(1, 4)) * math.pi / 2  # square turns hide best
+    distance, turn = (distance, 0.0) if rng.random() < 0.5 else (0.0, turn)
+    old = Box("", x, y, 0, 0, 0, 0, 0)
+    new = Box("", x + distance * math.cos(heading), y + distance * math.sin(heading), turn, 0, 0, 0, 0)
+    pieces = [
+        replace(p, center=(*new.at(*old.sees(Box.of_piece(p))[:2]), p.center[2]), yaw=p.yaw + turn)
+        if index in (number, p.on)
+        else p
+        for number, p in enumerate(room.objects)
+    ]
+    return replace(room, objects=tuple(pieces))
+
+
+@main.command()
+@click.option("--count", default=600)
+@click.option("--likelihood", is_flag=True)
+def odd(count: int, likelihood: bool) -> None:
+    """Finding one misplaced piece in new teacher rooms."""
+    rng, catalogue = np.random.default_rng(2027), Catalogue()
+    judge = Furnisher().check if likelihood else check
+    found, flagged = [], []
+    for _ in range(count):
+        room = teach(random_floor(rng), rng, catalogue)
+        boxes = boxes_of(room)
+        flagged.append(bool(judge(room).odd))
+        for _ in range(30 if standing(boxes) else 0):
+            index = boxes.index(rng.choice(np.array(standing(boxes))))
+            if check(changed := disturbed(room, index, rng)).valid:
+                found.append(index in [entry.object for entry in judge(changed).odd])
+                break
+    print(
+        f"named: {np.mean(found):.1%} of {len(found)}; untouched rooms flagged: {np.mean(flagged):.1%} of {count}"
+    )
+
+
+if __name__ == "__main__":
+    main()
