@@ -75,7 +75,7 @@ def made_up_batch(sizes: Sequence[tuple[int, int]]) -> Arrays:
             masks.append(np.hypot((x - centre[0]) / half[0], (y - centre[1]) / half[1]) < 1)
             images[row][:, masks[-1]] = rng.randint(0, 256, (3, 1))
             boxes[row, number], labels[row, number] = (*(centre - half), *(centre + half)), rng.randint(80)
-    arrays = {"images": images, "boxes": boxes, "labels": labels, "semantic": semantic}
+    arrays: Arrays = {"images": images, "boxes": boxes, "labels": labels, "semantic": semantic}
     return arrays | {"sizes": np.array(sizes, np.float32), "masks": np.array(masks, np.uint8)}
 
 
@@ -141,7 +141,7 @@ def compare(peer: str, folder: Path, photos: list[Path], size: tuple[int, int]) 
         )
 
     batch = made_up_batch([size, (size[0] * 3 // 4, size[1] * 7 // 8)])
-    np.savez(folder / "batch.npz", **batch)  # type: ignore[arg-type]
+    np.savez(folder / "batch.npz", **batch)
     with torch.no_grad():
         ours = our_losses(model, batch)
     for name, value in ask(peer, "losses", folder, steps=1)["losses"].items():
@@ -156,7 +156,7 @@ def record(peer: str, folder: Path, out: Path) -> None:
     classes = load_model(write_checkpoint(peer, folder)).settings.classes
     labels = {name: str(label) for label, (_, name) in enumerate(classes)}
     Image.fromarray(recorded_image()).save(folder / "image.png")
-    np.savez(folder / "batch.npz", **recorded_batch())  # type: ignore[arg-type]
+    np.savez(folder / "batch.npz", **recorded_batch())
     (found,) = ask(peer, "detect", folder, images=[str(folder / "image.png")], size=RECORDED_SIZE)["images"]
     detections = [(labels[name], *rest) for name, *rest in found]
     losses = ask(peer, "losses", folder, steps=1)["losses"]

@@ -102,7 +102,7 @@ def test_known_classes_keep_what_was_learnt(shapes, tiny_model):
         (lambda c: c["annotations"][2].update(category_id=4), "annotation 3 .* no category with the id 4"),
         (lambda c: c["annotations"][0].update(segmentation=[]), "a box but no mask"),
         (lambda c: c["annotations"][1]["segmentation"].update(size=[120, 90]), "mask's size"),
-        (lambda c: c["annotations"][1]["segmentation"].update(counts="~~~"), "annotation 2"),
+        (lambda c: c["annotations"][1]["segmentation"].update(counts=[5, 99_999]), "annotation 2"),
         (lambda c: c["images"][1].update(file_name="gone.png"), "1 of its 4 images are missing.*gone.png"),
         (lambda c: c["images"][1].update(id=0), "used twice"),
         (lambda c: c.pop("categories"), "has no 'categories'"),

@@ -64,8 +64,8 @@ def open_coco(path: Path, *splits: str) -> CocoSet:
             f"{path}: {len(missing)} of its {len(names)} images are missing, such as {images / missing[0]}. "
             "Put them there, or take them out of the file."
         )
-    folders = (root / "semantic", root / "stuffthingmaps" / part)
-    maps = (f for f in folders if any((f / name.with_suffix(".png")).is_file() for name in names))
+    map_folders = (root / "semantic", root / "stuffthingmaps" / part)
+    maps = (f for f in map_folders if any((f / name.with_suffix(".png")).is_file() for name in names))
     return CocoSet(path, content, images, next(maps, None))
 
 

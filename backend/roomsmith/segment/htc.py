@@ -78,7 +78,7 @@ class HTC(nn.Module):
         self.std: Tensor
         self.register_buffer("mean", torch.tensor([123.675, 116.28, 103.53])[:, None, None], persistent=False)
         self.register_buffer("std", torch.tensor([58.395, 57.12, 57.375])[:, None, None], persistent=False)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def _features(self, images: Tensor, sizes: Tensor) -> tuple[list[Tensor], Regions, Tensor | None]:
         """The pyramid, the regions, and the semantic branch's fused map."""

@@ -54,7 +54,7 @@ def read_checkpoint(path: Path) -> tuple[Settings, dict[str, Tensor]]:
     meta = content.get("meta", {})
     count = len(tensors["box_heads.0.logits.bias"]) - 1
     described = meta.get("dataset_meta", {})
-    names = described.get("classes") or described.get("CLASSES") or meta.get("CLASSES") or ()
+    names = described.get("classes") or described.get("CLASSES") or meta.get("CLASSES") or []
     if len(names) != count:
         names = [f"class_{number}" for number in range(1, count + 1)]
     is_coco = count == 80 and (names[0], names[-1]) == ("person", "toothbrush")

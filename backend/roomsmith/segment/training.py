@@ -147,11 +147,13 @@ class Trainer:
 
     def steps(self, history: History, workers: int | None = None) -> Iterator[float]:
         """Trains from where `history` stands to the end, and yields the progress after each step."""
-        started, sums = time.monotonic() - history.seconds, []
+        started, sums = 0.0, []
         progress = self._progress(history)
         for batch in self.batches(history.step, workers):
             losses = self.step(batch, history.step, progress)
             sums.append(torch.stack(list(losses.values())))
+            # The clock starts after one step: a GPU's slow first one would use up the warm-up.
+            started = started or time.monotonic() - history.seconds
             history.step, history.seconds = history.step + 1, time.monotonic() - started
             progress = self._progress(history)
             if history.step % _REPORT_STEPS == 0 or history.step == 1 or progress >= 1:
