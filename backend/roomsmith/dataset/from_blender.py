@@ -47,7 +47,7 @@ class DatasetMaker:
 
     def render_scene(self, objects: Objects, shoot: Shoot) -> Steps[Outcome]:
         """Adds a frame for each camera that stands in one of the rooms. The open scene is only read."""
-        targets, _ = targets_of(objects, or_all=True)
+        targets, _ = targets_of(objects, editing=True)
         things = gather()
         rooms = [_room_entry(target, things, shoot.size) for target in targets if cameras_in(target)]
         if not rooms:

@@ -72,6 +72,10 @@ class Furnish(Seeded):
         return Wishes(parse_wanted(self.wanted), tuple(self.unwanted), self.fullness, self.style, self.raw)
 
 
+class Judge(Seeded):
+    likelihood: bool = False  # pieces that the network finds unlikely count as odd too
+
+
 class Add(Seeded):
     category: str | None = None
     region: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None

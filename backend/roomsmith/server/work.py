@@ -61,13 +61,16 @@ class Work:
         return self._rooms(asked, added)
 
     def check(self) -> Answer:
-        asked = bodies.Rooms.parse(self._body)
-        return {"reports": self._each(asked, lambda _, room: check(room).to_json())}
+        asked = bodies.Judge.parse(self._body)
+        judge = self._models.furnisher(asked.model, asked.catalogue).check if asked.likelihood else check
+        return {"reports": self._each(asked, lambda _, room: judge(room).to_json())}
 
     def fix(self) -> Answer:
-        asked = bodies.Seeded.parse(self._body)
+        asked = bodies.Judge.parse(self._body)
         furnisher = self._models.furnisher(asked.model, asked.catalogue)
-        return self._rooms(asked, lambda _, room: furnisher.fix(room, asked.seed))
+        return self._rooms(
+            asked, lambda _, room: furnisher.fix(room, asked.seed, likelihood=asked.likelihood)
+        )
 
     def swap(self) -> Answer:
         asked = bodies.Swap.parse(self._body)

@@ -29,7 +29,6 @@ from .things import gather, is_ours
 
 Objects = Iterable[bpy.types.Object]
 
-_NAMED = re.compile(r"object (\d+) \([^()]*\)")  # how the backend's messages name a piece
 _PLACE = re.compile(r" at \(-?[\d.]+, -?[\d.]+\)")  # in the room's coordinates, which the user never sees
 
 
@@ -74,13 +73,13 @@ class Editor:
         kept = {thing.session_uid for thing in objects if keep and is_ours(thing)}
         if keep and not kept:
             raise InputError("No generated piece is selected. Select those that you want to keep.")
-        targets, _ = targets_of(objects, or_all=True)
+        targets, _ = targets_of(objects, editing=True)
         seed = max(target.record.seed for target in targets) + 1
         types = [order.room_type or target.record.room_type for target in targets]
         return (yield from self._furnish(targets, types, replace(order, seed=seed), kept))
 
     def add(self, objects: Objects, category: str, seed: int = 0) -> Steps[Outcome]:
-        targets, _ = targets_of(objects, or_all=True)
+        targets, _ = targets_of(objects, editing=True)
         if len(targets) > 1:
             raise InputError("Several rooms could be meant. Select one floor, or a piece in one room.")
         return (yield from self._add(targets[0], targets[0].survey(gather()), seed, category=category))
@@ -91,7 +90,7 @@ class Editor:
         """Adds what belongs within the (N, 3) corners, in Blender's world. `box` is no obstacle."""
         box, targets = list(box), all_targets()
         if floors := [thing for thing in objects if thing not in box]:
-            targets += targets_of(floors, or_all=True)[0]
+            targets += targets_of(floors, editing=True)[0]
         target = target_at(corners.mean(axis=0), targets)
         points = target.site.local(corners)[:, :2]
         region = [*points.min(axis=0).tolist(), *points.max(axis=0).tolist()]
@@ -198,7 +197,7 @@ def _our_pieces(objects: Objects) -> list[bpy.types.Object]:
 
 
 def _surveys(objects: Objects) -> list[Survey]:
-    targets, _ = targets_of(objects, or_all=True)
+    targets, _ = targets_of(objects, editing=True)
     things = gather()
     return [target.survey(things) for target in targets]
 
@@ -232,10 +231,12 @@ def _clear_out(targets: list[Target], types: list[str], order: Order, kept: set[
 
 def _readable(messages: Iterable[str], found: Survey, name_room: bool = False) -> list[str]:
     """With Blender's names. What concerns only objects of which we know nothing is left out."""
+    names = {f"{piece.category} {n}": found.names[n] for n, piece in enumerate(found.room.objects)}
+    pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, names)) or '$^'})\b")  # as the backend calls them
     lines = []
     for message in messages:
-        named = [found.room.objects[int(index)] for index in _NAMED.findall(message)]
-        if not named or any(piece.category != OBSTACLE for piece in named):
-            line = _NAMED.sub(lambda match: found.names[int(match[1])], _PLACE.sub("", message))
+        named = pattern.findall(message)
+        if not named or not all(name.startswith(f"{OBSTACLE} ") for name in named):
+            line = pattern.sub(lambda match: names[match[0]], _PLACE.sub("", message))
             lines.append(f"{found.site.name}: {line}" if name_room else line[:1].upper() + line[1:])
     return list(dict.fromkeys(lines))

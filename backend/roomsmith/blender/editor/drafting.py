@@ -46,7 +46,7 @@ def add_opening(
     objects: Iterable[bpy.types.Object], kind: str, width: float | None = None
 ) -> bpy.types.Object:
     """A marker in the free stretch of wall nearest to the 3D cursor. Moving it slides it along that wall."""
-    targets, _ = targets_of(objects, or_all=True)
+    targets, _ = targets_of(objects, editing=True)
     cursor, width = np.array(bpy.context.scene.cursor.location), width or WIDTHS[kind]
     target = targets[0] if len(targets) == 1 else target_at(cursor, targets)
     point, places = target.site.local(cursor)[:2], []

@@ -13,7 +13,7 @@ from ...core.room import DEFAULT_HEIGHT
 from .. import marks
 from . import keys, space
 from .floors import FLOOR_TYPES, STOREY, Site, read_floors
-from .records import Home, Record, homes, homes_on
+from .records import Home, Record, homes
 from .survey import Survey, survey
 from .things import Thing, is_ours, root_of
 
@@ -72,32 +72,34 @@ def all_targets() -> list[Target]:
 
 
 def targets_of(
-    objects: Iterable[bpy.types.Object], *, or_all: bool = False
+    objects: Iterable[bpy.types.Object], *, editing: bool = False
 ) -> tuple[list[Target], list[str]]:
-    """The targets by name, and why some of the meshes are no floors. With `or_all`, objects that point to
-    no room stand for every room of the scene."""
+    """The targets by name, and why some of the meshes are no floors.
+
+    When `editing`, a floor that has rooms stands for those rooms, and objects that point to no room stand
+    for all the rooms of the scene.
+    """
     bpy.context.view_layer.update()
     objects = {thing.parent if keys.MARKER in thing and thing.parent else thing for thing in objects}
     known = homes(bpy.context.scene)
-    floors = {home.site.floor for home in known}
     found, refusals, pointed = [], [], []
     for thing in sorted(objects, key=lambda thing: thing.name):
-        around = [] if thing.session_uid in floors else _homes_around(thing, known)
-        if may_be_floor(thing):
+        on_it = [home for home in known if home.site.floor == thing.session_uid]
+        around = [] if on_it else _homes_around(thing, known)
+        if editing and (on_it or around) and thing.mode != "EDIT":
+            around += on_it
+        elif may_be_floor(thing):
             try:
-                sites = read_floors(thing)
+                found += _floors_of(thing, on_it)
             except InputError as error:
                 refusals += [] if around else [str(error)]
-            else:
-                alone = len(sites) == 1 and not sites[0].partial
-                found += [Target(s, tuple(homes_on(s, known, alone=alone)), floor_type(thing)) for s in sites]
         pointed += around
     others = [target.site for target in found] + [home.site for home in known]
     found = [target for target in found if not any(_stands_on(target.site, other) for other in others)]
     taken = {home.collection for target in found for home in target.homes}
     found += [_of_home(home) for home in known if home in pointed and home.collection not in taken]
-    if not found and or_all:
-        found, refusals = all_targets(), refusals if not known else []
+    if editing and not found:
+        found = [_of_home(home) for home in known]
     if not found:
         raise InputError(refusals[0] if refusals else "No floor is selected. Select one, or press Add Floor.")
     return sorted(found, key=lambda target: target.site.name), refusals
@@ -124,8 +126,19 @@ def around_box(box: bpy.types.Object | None) -> np.ndarray:
     return space.corners_of(box, np.array(box.matrix_world))
 
 
+def _floors_of(thing: bpy.types.Object, its_homes: list[Home]) -> list[Target]:
+    sites = read_floors(thing)
+    alone = len(sites) == 1 and not sites[0].partial  # then its rooms are this site's, however it was edited
+    return [
+        Target(
+            site, tuple(home for home in its_homes if alone or home.site.overlaps(site)), floor_type(thing)
+        )
+        for site in sites
+    ]
+
+
 def _of_home(home: Home) -> Target:
-    return Target(home.current_site(), (home,), floor_type(space.by_uid(bpy.data.objects)[home.site.floor]))
+    return Target(home.current_site(), (home,), home.record.room_type)
 
 
 def _homes_around(thing: bpy.types.Object, known: list[Home]) -> list[Home]:

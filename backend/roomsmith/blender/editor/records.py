@@ -61,12 +61,6 @@ def homes(scene: bpy.types.Scene) -> list[Home]:
     return found
 
 
-def homes_on(site: Site, among: list[Home], *, alone: bool = False) -> list[Home]:
-    """`alone` says that the site is its object's only one, so that however the mesh was edited, the
-    object's rooms are this site's."""
-    return [home for home in among if home.site.floor == site.floor and (alone or home.site.overlaps(site))]
-
-
 def store(collection: bpy.types.Collection, site: Site, record: Record) -> None:
     floor = space.by_uid(bpy.data.objects)[site.floor]
     to_floor = np.linalg.pinv(np.array(floor.matrix_world))  # a floor may be scaled flat

@@ -19,7 +19,7 @@ from .things import Thing, gather
 
 def add_cameras(objects: Objects, count: int, rig: Rig, seed: int = 0) -> Outcome:
     """Gives each room up to `count` cameras that show its furniture, in place of those added before."""
-    targets, _ = targets_of(objects, or_all=True)
+    targets, _ = targets_of(objects, editing=True)
     things, scene, outcome = gather(), bpy.context.scene, Outcome("")
     rooms = [labelled_room(target, things) for target in targets]
     views = [
