@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import bpy
 import numpy as np
 import pytest
@@ -54,7 +56,7 @@ def test_copies_of_one_mesh_get_a_mask_each(ids):
 def test_a_piece_of_five_objects_gets_one_mask(ids):
     parts = [sheet(x, half=0.2) for x in (-1, -0.5, 0, 0.5, 1)]
     separate = ids(parts)
-    for parent, child in zip(parts, parts[1:], strict=False):
+    for parent, child in pairwise(parts):
         child.parent, child.location = parent, (0.5, 0, 0)
     np.testing.assert_array_equal(ids(parts[:1]), separate > 0)
 

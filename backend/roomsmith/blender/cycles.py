@@ -147,7 +147,6 @@ def _set_cycles(scene: bpy.types.Scene, settings: RenderSettings) -> None:
     )
     assign(
         scene.cycles,
-        seed=0,
         use_animated_seed=False,
         sample_offset=0,  # the first sample goes through the pixel's centre and gives the labels
         time_limit=0,
@@ -156,6 +155,7 @@ def _set_cycles(scene: bpy.types.Scene, settings: RenderSettings) -> None:
         film_exposure=1,
         pixel_filter_type="BLACKMAN_HARRIS",
         filter_width=1.5,
+        denoising_quality="HIGH",
         caustics_reflective=False,
         caustics_refractive=False,
         fast_gi_method="REPLACE",

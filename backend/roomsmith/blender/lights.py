@@ -143,9 +143,10 @@ def _fill_spots(room: Room) -> list[tuple[float, float, float]]:
     """Open places on the ceiling, from the room's middle, each with the side of a panel that fits there."""
     edges = plan.edges_of(outline(room)) - plan.middle(room.floor)
     across = np.linspace(edges.min(axis=(0, 1)), edges.max(axis=(0, 1)), 23)[1:-1]
-    inward = (edges[:, 1] - edges[:, 0]) @ np.array([[0, 1], [-1, 0]])
-    by_walls = edges.mean(axis=1) + 0.2 * inward / np.linalg.norm(inward, axis=1, keepdims=True)
-    # The grid may miss a narrow corridor altogether.
+    # The grid may miss a narrow corridor altogether, so places by the longest walls count too.
+    longest = edges[np.argsort(-np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1), kind="stable")[:20]]
+    inward = (longest[:, 1] - longest[:, 0]) @ np.array([[0, 1], [-1, 0]])
+    by_walls = longest.mean(axis=1) + 0.2 * inward / np.linalg.norm(inward, axis=1, keepdims=True)
     points = np.concatenate([np.stack(np.meshgrid(*across.T), axis=-1).reshape(-1, 2), by_walls])
     room_to_spare = plan.clearance(points, edges) * plan.inside(points, edges)
     spots: list[tuple[float, float, float]] = []

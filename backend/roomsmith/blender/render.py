@@ -16,19 +16,15 @@ from .optics import FARTHEST, units_per_metre
 @dataclass(frozen=True, slots=True)
 class Effort:
     samples: int
-    # Surfaces on a path whose light is traced. What lies beyond is taken as an even glow, which
-    # a thumbnail of the view measures. None traces all.
-    traced: int | None
-    prefilter: str  # how the denoiser treats its guides
+    # Traces only direct light and reflections. The rest is an even glow, measured on a thumbnail of the view.
+    rough: bool = False
+    seed: int = 0
 
 
-EFFORTS = {
-    "draft": Effort(samples=2, traced=1, prefilter="FAST"),
-    "standard": Effort(samples=12, traced=None, prefilter="FAST"),
-    "high": Effort(samples=96, traced=None, prefilter="ACCURATE"),
-}
+EFFORTS = {"draft": Effort(2, rough=True), "standard": Effort(16), "high": Effort(128)}
 BOUNCES = 6
 UNDENOISED = 8  # times the samples, where Blender has no denoiser
+FIREFLY = 8.0  # times white: brighter indirect samples are cut down
 THUMBNAIL = (32, 24)
 THUMBNAIL_SAMPLES = 8
 DEFAULT_SETTINGS = RenderSettings()
@@ -38,7 +34,7 @@ class Renderer:
     """A context in which views of one room are rendered. The scene is left as it was found."""
 
     def __init__(self, built: BuiltRoom, settings: RenderSettings = DEFAULT_SETTINGS) -> None:
-        self.built, self.settings, self.effort = built, settings, EFFORTS[settings.quality]
+        self.built, self.settings = built, settings
 
     def __enter__(self) -> "Renderer":
         with ExitStack() as stack:
@@ -51,7 +47,7 @@ class Renderer:
         self._undo.close()
 
     def render(self, view: View) -> Frame:
-        light, depth, index = self.trace(view)
+        light, depth, index = self.trace(view, EFFORTS[self.settings.quality])
         instances, shell = labels.split(index[..., 0])
         depth = depth[..., 0] / np.float32(units_per_metre(self.built.matrix))
         depth[depth >= FARTHEST] = 0
@@ -65,34 +61,42 @@ class Renderer:
             amodal=self._amodal(view, instances) if self.settings.amodal else None,
         )
 
-    def trace(self, view: View) -> list[np.ndarray]:
+    def trace(self, view: View, effort: Effort) -> list[np.ndarray]:
         """Linear light, depth and index, all from one render."""
-        effort, stage = self.effort, self._stage
-        # The glow takes the place of the world, so a scene that has one is traced in full.
-        traced = effort.traced if stage.glow else None
-        full = {"diffuse_bounces": BOUNCES, "use_fast_gi": False, "use_denoising": False}
-        cut = {"use_fast_gi": True, "ao_bounces_render": traced} if traced else {}
         thumbnail = view.resized(THUMBNAIL)
-        stage.set_glow(np.zeros(3))
-        (whole,) = stage.shoot(thumbnail, "light", samples=THUMBNAIL_SAMPLES, sample_clamp_indirect=0, **full)
-        if traced:
-            (dark,) = stage.shoot(thumbnail, "light", **cut)
-            stage.set_glow(np.ones(3))
-            (glowing,) = stage.shoot(thumbnail, "light")
-            # Light near windows and lamps would outweigh the rest of the picture.
-            weight = 1 / (glowing @ LUMA + np.median(whole @ LUMA) + 1e-4)[..., None]
-            missing, unit = ((weight * (light - dark)).sum(axis=(0, 1)) for light in (whole, glowing))
-            stage.set_glow(np.maximum(missing, 0) / np.maximum(unit, 1e-6))
-
-        denoiser = {"denoising_prefilter": effort.prefilter, "denoising_quality": "HIGH"}
-        return stage.shoot(
+        self._stage.set_glow(np.zeros(3))
+        (preview,) = self._stage.shoot(
+            thumbnail,
+            "light",
+            samples=THUMBNAIL_SAMPLES,
+            seed=effort.seed,
+            diffuse_bounces=BOUNCES,
+            use_fast_gi=False,
+            use_denoising=False,
+            sample_clamp_indirect=0,
+        )
+        if (
+            effort.rough and self._stage.glow
+        ):  # it takes the world's place, so a scene with one is traced in full
+            self._match_glow(thumbnail, preview)
+        return self._stage.shoot(
             view,
             *("light", "depth", "index"),
             samples=effort.samples * (1 if can_denoise() else UNDENOISED),
-            sample_clamp_indirect=8 / exposure(whole, step=1).mean(),  # against fireflies
+            sample_clamp_indirect=FIREFLY / exposure(preview, step=1).mean(),
             use_denoising=can_denoise(),
-            **(denoiser if can_denoise() else {}),
+            denoising_prefilter="FAST" if effort.rough else "ACCURATE",
         )
+
+    def _match_glow(self, thumbnail: View, traced: np.ndarray) -> None:
+        """Cuts paths short, and sets the glow that makes up for the light that this loses."""
+        (dark,) = self._stage.shoot(thumbnail, "light", use_fast_gi=True, ao_bounces_render=1)
+        self._stage.set_glow(np.ones(3))
+        (glowing,) = self._stage.shoot(thumbnail, "light")
+        # Light near windows and lamps would outweigh the rest of the picture.
+        weight = 1 / (glowing @ LUMA + np.median(traced @ LUMA) + 1e-4)[..., None]
+        missing, unit = ((weight * (light - dark)).sum(axis=(0, 1)) for light in (traced, glowing))
+        self._stage.set_glow(np.maximum(missing, 0) / np.maximum(unit, 1e-6))
 
     def _glance(self, view: View, name: str) -> np.ndarray:
         """A pass from one ray through each pixel's centre."""
