@@ -49,7 +49,8 @@ def test_a_lost_table_is_written_again(shop, make):
 def test_what_has_no_category_waits_in_the_table(shop, make):
     make.save(make.chair(), shop.source / "x17.glb")
     assert [row["category"] for row in shop.add().rows] == [""]
-    assert shop.assets() == {}
+    with pytest.raises(InputError, match="no asset has a category"):
+        shop.assets()
     shop.edit(category="chair")
     assert shop.assets()["x17"].shape.surfaces
 

@@ -54,8 +54,11 @@ class Credit(NamedTuple):
 def open_libraries(paths: Iterable[Path]) -> dict[str, UserAsset]:
     """The assets that have a category, by id. Of one that is in several libraries, the first counts."""
     assets: dict[str, UserAsset] = {}
-    for path in paths:
-        assets = {asset.id: asset for asset in read_library(Path(path))[0]} | assets
+    libraries = [Path(path) for path in paths]
+    for library in libraries:
+        assets = {asset.id: asset for asset in read_library(library)[0]} | assets
+    if libraries and not assets:  # or else the built-in assets would fill every room unnoticed
+        raise InputError(f"{libraries[0] / TABLE}: no asset has a category. Fill in that column.")
     own_categories(assets.values())
     return assets
 

@@ -32,7 +32,8 @@ def measure(mesh: Mesh, size: tuple[float, float, float]) -> Measures:
     bottom, top = _height_maps(corners)
     hard = _surfaces(top, size, unevenness=0.008, narrowest=0.08, rest=1.0)
     # What lies on bedding sinks into its bumps a little; resting on the highest would make it hover.
-    soft = _surfaces(top, size, unevenness=0.05, narrowest=0.25, rest=0.5)
+    tries = (_surfaces(top, size, unevenness, narrowest=0.25, rest=0.5) for unevenness in (0.02, 0.05))
+    soft = next(filter(None, tries), ())
     return Measures(Shape(hard, _solids(bottom, top)), Shape(soft))
 
 

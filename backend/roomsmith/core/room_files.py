@@ -72,7 +72,7 @@ def _entries(path: Path) -> Iterator[tuple[str, Any]]:
             if path.suffix.lower() == ".jsonl":
                 yield from _lines(text, path)
                 return
-            content = _parsed(text.read())
+            content = _parsed(text.read().rstrip() or "[]")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from error
     except UnicodeError as error:

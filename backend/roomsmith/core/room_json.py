@@ -202,7 +202,7 @@ class _Reader:
                 raise InputError(
                     f"from its 'sill' ({lower if sill is None else sill:g} m) to its 'top' "
                     f"({upper if top is None else top:g} m) it does not fit a wall {ceiling:g} m high. "
-                    "Give both as heights over the floor, in the floor's units."
+                    "Give both as heights over the floor. If the file is in other units, pass --units."
                 )
             return opening
 

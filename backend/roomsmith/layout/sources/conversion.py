@@ -74,7 +74,8 @@ def furnished_room(
     """`floor` is (T, 3, 3) triangles, and `ceiling` its height in the source's frame."""
     outer, *holes = _rings(floor, name)
     level = float(floor[..., 1].min())
-    pieces, lounge_chairs = [], []
+    pieces: list[Piece] = []
+    lounge_chairs = []
     for box in boxes:
         width, height, depth = (round(length, 4) for length in box.extents.tolist())
         x, y, z = (round(value, 4) for value in (*to_plan(box.center).tolist(), float(box.center[1]) - level))
@@ -105,7 +106,7 @@ def furnished_room(
 def _rings(triangles: np.ndarray, name: str) -> list[Ring]:
     if not (triangles.size and (abs(triangles) < 1e6).all()):
         raise InputError(f"room {name!r}: has no floor, or one that is not in finite numbers. Leave it out.")
-    faces = shapely.polygons(to_plan(triangles))
+    faces = np.asarray(shapely.polygons(to_plan(triangles)))
     # The triangles are not welded: growing and shrinking closes the cracks between them.
     union = shapely.union_all(faces[shapely.area(faces) > 1e-10])
     floor = union.buffer(0.002, join_style="mitre").buffer(-0.002, join_style="mitre")

@@ -20,8 +20,8 @@ def sweet_home_jobs(archive: Archive, path: str, origin: str, store: Store) -> I
     about: dict[str, str] = {}
     entries: dict[int, dict[str, str]] = {}
     for key, value in _properties(archive.read(CATALOGUE).decode("latin-1")):
-        field, _, number = key.partition("#")
-        (entries.setdefault(int(number), {}) if number.isdecimal() else about)[field] = value
+        field, _, suffix = key.partition("#")
+        (entries.setdefault(int(suffix), {}) if suffix.isdecimal() else about)[field] = value
     for number, entry in sorted(entries.items()):
         read = partial(_read, archive, {"license": about.get("license", "")} | entry, store)
         yield Job(f"{path}#{number}", f"{origin}#{entry.get('id', number)}", read)
