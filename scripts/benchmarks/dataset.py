@@ -24,6 +24,7 @@ import psutil
 from PIL import Image
 
 from roomsmith.dataset.folder import Folder, frame_name, predictions_file
+from roomsmith.dataset.pools import usable_cores
 
 MB = 2**20
 BOX_TOLERANCE = 0.02  # metres
@@ -101,6 +102,11 @@ def run(out: Path, options: tuple[str, ...]) -> None:
     sizes = {entry.name: _bytes_in(entry) for entry in sorted(out.iterdir()) if entry.is_dir()}
     parts = ", ".join(f"{name} {size / frames / 1000:.0f}" for name, size in sizes.items())
     print(f"storage: {sum(sizes.values()) / frames / 1000:.0f} kB a frame ({parts})")
+
+    hours, gigabytes = (watch.seconds - ends) / frames * 1e6 / 3600, sum(sizes.values()) / frames / 1000
+    print(
+        f"a million frames: {hours:,.0f} hours on this machine ({usable_cores()} cores), {gigabytes:,.0f} GB"
+    )
 
     counts = sorted(watch.marks)
     for part in np.array_split(counts, min(10, len(counts) // 2)):

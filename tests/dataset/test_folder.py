@@ -29,11 +29,15 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path, write_dataset, one_ro
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_a_newer_format_is_refused(tmp_path, write_dataset, one_room):
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"format": 2}, "format 2 is newer"), ({"settings": 1}, "'settings' was altered")],
+)
+def test_a_newer_or_altered_manifest_is_refused(tmp_path, write_dataset, one_room, change, message):
     write_dataset(tmp_path, one_room)
     manifest = tmp_path / "dataset.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
-    with pytest.raises(InputError, match="format 2 is newer"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    with pytest.raises(InputError, match=message):
         merge_dataset(tmp_path)
 
 

@@ -48,7 +48,7 @@ def test_every_corner_is_a_pixel_of_the_mask(mask):
 
 def test_names_stay_text_and_the_lists_split_by_room(tmp_path, write_dataset, frame_of, room_with):
     names = ["no", "a: b\ndownload: x", "=1+1", "<script>", "../x", "방 🛋"]
-    frames = [frame_of(np.ones((20, 30), int))] * 2
+    frames = [frame_of(np.arange(20 * 30).reshape(20, 30) // 100 + 1)] * 2
     write_dataset(tmp_path, [(room_with(*names), frames)] * 2, formats=("yolo",))
     data = yaml.safe_load((tmp_path / "data.yaml").read_bytes())
     assert sorted(data) == ["names", "nc", "train", "val"]

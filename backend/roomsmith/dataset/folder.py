@@ -21,6 +21,7 @@ from .settings import MAX_VIEWS, Shard, changes
 
 FORMAT = 1
 _PRODUCT = "roomsmith"
+_MANIFEST = {"format": int, "settings": dict, "categories": list, "own_categories": list}
 _STATE = ".state"
 _LITTER = (_STATE, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")  # leaves a folder empty
 _DRAFTS = ".part-"  # how `whole_file` names what it has not finished
@@ -89,10 +90,16 @@ class Folder:
                 f"{self.path}: is not a Roomsmith dataset, and holds other files, such as {others[0]!r}. "
                 "Name a new or empty folder."
             )
-        if manifest["format"] > FORMAT:
+        version = manifest.get("format")
+        if isinstance(version, int) and version > FORMAT:
             raise InputError(
-                f"{self.path}: dataset format {manifest['format']} is newer than {FORMAT}. Update Roomsmith."
+                f"{self.path}: dataset format {version} is newer than {FORMAT}. Update Roomsmith."
             )
+        for key, kind in _MANIFEST.items():
+            if not isinstance(manifest.get(key), kind):
+                raise InputError(
+                    f"{self.path / 'dataset.json'}: {key!r} was altered. Restore it, or name a new folder."
+                )
         return manifest
 
     def classes_for(self, settings: dict[str, Any], own: Iterable[str]) -> tuple[Classes, list[str]]:
