@@ -3,7 +3,7 @@ screenshots. Exits 1 if a check fails.
 
     export BLENDER_USER_RESOURCES=$(mktemp -d) ROOMSMITH_PYTHON=<a Python that has Roomsmith>
     xvfb-run -a -s "-screen 0 1400x900x24 -fbdir $BLENDER_USER_RESOURCES" \\
-        blender --enable-event-simulate --python scripts/addon_in_window.py -- dist/roomsmith-*.zip docs/images
+        blender --enable-event-simulate --python scripts/addon_in_window.py -- dist/*.zip docs/images
 """
 
 import os

@@ -70,7 +70,7 @@ def test_set_up_survives_a_cancellation_and_a_failure_and_then_updates(tmp_path,
     steps = environment.set_up(SMALL, log)
     next(steps)
     steps.close()
-    with pytest.raises(RoomsmithError, match="Set-up failed.*Set Up again.*log"):
+    with pytest.raises(RoomsmithError, match=r"Set-up failed.*Set Up again.*log"):
         finish(environment.set_up(SMALL, log))
     assert environment.state() == "missing"
 
