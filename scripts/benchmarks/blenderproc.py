@@ -1,4 +1,4 @@
-"""Frames an hour with masks, depth and COCO: `roomsmith dataset` beside BlenderProc, on the same rooms and views.
+"""Frames an hour with masks, depth and COCO, beside BlenderProc on the same rooms and views.
 
     python scripts/benchmarks/blenderproc.py PEER_PYTHON [--count 4] [--views 4] [--size 320 240] [--defaults]
 
@@ -80,7 +80,8 @@ def main(
     with tempfile.TemporaryDirectory() as scratch:
         work, (width, height) = Path(scratch), size
         write_rooms(generated_rooms(count), work / "rooms.jsonl")
-        lens = f"{0.7 * width},{0.7 * width},{(width - 1) / 2},{(height - 1) / 2}"  # BlenderProc keeps one a room
+        # BlenderProc has one lens for all views of a room.
+        lens = f"{0.7 * width},{0.7 * width},{(width - 1) / 2},{(height - 1) / 2}"
         options = f"--views {views} --size {width}x{height} --intrinsics {lens} --labels exact --workers 1"
         command = [
             sys.executable,

@@ -78,9 +78,7 @@ def build(count: int) -> None:
     print(f"{count} rooms, Blender {bpy.app.version_string}")
     print(f"build: median {np.median(built):.3f} s; import of the .glb: median {np.median(imported):.3f} s")
     ratios = built / imported
-    print(
-        f"build / import: {built.sum() / imported.sum():.2f} in all, median {np.median(ratios):.2f}, worst {ratios.max():.2f}"
-    )
+    print(f"build / import: {built.sum() / imported.sum():.2f} in all, {ratios.max():.2f} at worst")
     print(f"triangles: median {np.median(sizes):,.0f}, most {sizes.max():,.0f}")
 
 

@@ -21,10 +21,11 @@ ENOUGH = 3  # objects that a view should show
 CLOSE_SHARE = 0.3  # of the views go close to one small or rare thing
 SPOTS = 160  # places drawn in one round
 GUESSES = 24  # free ones among them that are judged by the objects' centres
-LOOKS = 6  # the best of those, which are judged by rays
+LOOKS = 5  # the best of those, which are judged by rays
 ROUNDS = 6
 GRID = 500  # rays of one look
 NEAR = 0.7  # metres: what is nearer blocks the view
+FURNITURE_LEVEL = 0.8  # metres
 FARTHEST = 7.0  # metres from the thing aimed at
 
 
@@ -90,7 +91,8 @@ class _Scout:
             guesses = [self._aim(spot, target, mount, close) for spot in self._free(spots, mount)]
             guesses = sorted(filter(self._is_new, guesses), key=self._guess, reverse=True)
             found += filter(None, (self._judge(view, target if close else None) for view in guesses[:LOOKS]))
-            if any(score[0] >= min(ENOUGH, len(self.seen)) for score, _, _ in found):
+            enough = any(score[0] >= min(ENOUGH, len(self.seen)) for score, _, _ in found)
+            if enough and (close or attempt):  # an overview is the better of two subjects
                 break
         if found:
             _, view, shown = max(found, key=lambda entry: entry[0])
@@ -134,10 +136,12 @@ class _Scout:
         focal = max(width, height) / 2 / math.tan(math.radians(rng.uniform(*mount.fields)) / 2)
         fx, fy, cx, cy = self.rig.intrinsics or (focal, focal, (width - 1) / 2, (height - 1) / 2)
         x, y, z = self.centres[target] - position
+        if not close:  # most things stand low, whatever the target
+            z = min(z, FURNITURE_LEVEL - position[2])
         # The target lands anywhere in the middle of the picture, or a network would learn to look there.
         heading = math.atan2(y, x) + math.atan(width / 2 / fx) * rng.uniform(-0.55, 0.55)
         rise = math.atan2(z, math.hypot(x, y))
-        rise = 0.85 * rise if close else 0.5 * rise - 0.07
+        rise = 0.85 * rise if close else 0.6 * rise - 0.05
         pitch = np.clip(
             rise + math.atan(height / 2 / fy) * rng.uniform(-0.3, 0.3), *np.radians(mount.pitches)
         )
@@ -178,7 +182,11 @@ class _Scout:
         worth = (np.sqrt(np.minimum(shares, 0.12)) / (1 + self.seen)).sum()
         if target is not None:
             worth += 6 * math.sqrt(min(shares[target], 0.1))
-        else:  # an overview looks across the room
-            worth *= np.minimum(distances, 4).mean()
+        else:  # an overview looks across the room, and not along a bare wall
+            worth *= (
+                math.sqrt(min(shares.sum(), 0.5))
+                * np.minimum(distances, 3).mean()
+                * (1 - np.mean((owners < 0) & (distances < 2 * NEAR)))
+            )
         blocked = np.mean(distances < NEAR) + max(shares.max() - 0.4, 0)
         return (min(int(shown.sum()), ENOUGH), float(worth * math.exp(-3 * blocked))), view, shown

@@ -14,6 +14,7 @@ from .built import BuiltRoom
 from .devices import use_device
 from .exr import read_channels
 from .frames import RenderSettings, View
+from .materials import add_node, clear_nodes, set_surface
 from .optics import place_camera, size_picture, units_per_metre
 from .quiet import quiet
 
@@ -101,13 +102,10 @@ def stage_of(built: BuiltRoom, settings: RenderSettings) -> Iterator[Stage]:
 
 def _glow_world(scale: float) -> bpy.types.World:
     world = bpy.data.worlds.new("Roomsmith")
-    if world.node_tree is None:  # from Blender 5.0 it always has one
-        world.use_nodes = True
-    nodes = world.node_tree.nodes
-    nodes.clear()
-    background = nodes.new("ShaderNodeBackground")
+    clear_nodes(world, "World")
+    background = add_node(world, "Background", (0, 0), {})
     background.name = "Glow"
-    world.node_tree.links.new(background.outputs[0], nodes.new("ShaderNodeOutputWorld").inputs["Surface"])
+    set_surface(world, background)
     world.cycles.sampling_method = "NONE"
     world.light_settings.distance = GLOW_REACH * scale
     return world

@@ -3,10 +3,11 @@
 import numpy as np
 
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
-MIDTONE = 0.29  # where the picture's typical brightness is put
-HIGHLIGHT = 1.1  # nine tenths of the picture stay below this
+MIDTONE = 0.33  # where the picture's typical brightness is put
+HIGHLIGHT = 1.2  # nine tenths of the picture stay below this
 KNEE = 0.5  # brighter tones are compressed, and never clip
-WHITE_BALANCE = 0.4  # how much of the highlights' colour cast is taken out
+GLARE = 0.09  # the share of light beyond white that a lens scatters around windows and lamps
+WHITE_BALANCE = 0.62  # how much of the highlights' colour cast is taken out
 
 
 def exposure(light: np.ndarray, step: int = 4) -> np.ndarray:
@@ -38,6 +39,24 @@ def _curve() -> np.ndarray:
 CURVE = _curve()
 
 
+def _bell(x: np.ndarray) -> np.ndarray:
+    return (np.exp(-0.5 * x**2) * (np.abs(x) < 5)).astype(np.float32)  # numbers near 0 are slow to multiply
+
+
+def _halo(light: np.ndarray) -> np.ndarray:
+    """A wide blur. Each axis is summed into cells, which are spread out again by a bell curve."""
+    cell = -(-max(light.shape) // 80)
+    cells = [np.arange(0, length, cell) for length in light.shape[:2]]
+    coarse = np.add.reduceat(np.add.reduceat(light, cells[0], axis=0), cells[1], axis=1)
+    down, across = (
+        _bell((np.arange(length)[:, None] - starts - (cell - 1) / 2) / (2 * cell))
+        for length, starts in zip(light.shape, cells, strict=False)
+    )
+    return (down @ coarse.transpose(2, 0, 1) @ across.T).transpose(1, 2, 0) / (8 * np.pi * cell**2)
+
+
 def develop(light: np.ndarray, gain: np.ndarray) -> np.ndarray:
-    steps = np.sqrt(np.clip(light * gain, 0, 16)) * np.float32(4095 / 4)
+    exposed = np.clip(light * gain, 0, 16)
+    exposed += GLARE * _halo(np.clip(exposed - 1, 0, 6))
+    steps = np.sqrt(np.minimum(exposed, 16)) * np.float32(4095 / 4)
     return CURVE[(steps + 0.5).astype(np.uint16)]

@@ -13,6 +13,7 @@ from ..furniture.dice import Dice
 from ..furniture.model import Bulb, Color
 from . import marks, plan
 from .joinery import glazing_depth
+from .materials import add_node, clear_nodes, set_surface
 from .meshes import add_object, placement
 from .optics import units_per_metre
 from .partitions import Gap, Partition
@@ -22,7 +23,7 @@ BRIGHTEST_WINDOW = 60.0  # watts for each m² of it; a room that needs more gets
 FILL_SPACING = 4.5  # metres between the unseen ceiling lights of a room with too few lamps
 DAYLIGHT = (0.93, 0.97, 1.0)
 SUNLIGHT = (1.0, 0.9, 0.76)
-LAMPLIGHT = (1.0, 0.82, 0.62)
+LAMPLIGHT = (1.0, 0.87, 0.72)
 FILL_LIGHT = (1.0, 0.93, 0.84)
 
 
@@ -77,11 +78,14 @@ def add_daylight(
     windows, dice = _windows(partitions), Dice(f"daylight {room.style}")
     if not windows:
         return
+    mirrored = any(piece.kind == "mirror" for piece in room.objects)
     per_area = daylight_watts(room, partitions) / sum(gap.width * gap.height for _, gap in windows)
     for wall, gap in windows:
         frame = _window_frame(wall, gap, 0.03 - glazing_depth(wall), matrix)
         watts = per_area * gap.width * gap.height
-        _add_panel(collection, "Daylight", watts, DAYLIGHT, frame, (0, 1, 0), (gap.width, gap.height))
+        panel = _add_panel(collection, "Daylight", watts, DAYLIGHT, frame, (0, 1, 0), (gap.width, gap.height))
+        if mirrored:
+            _hide_from_mirrors(panel.data)
 
     wall, gap = max(windows, key=lambda window: window[1].width * window[1].height)
     if dice.chance(0.4) and gap.space > 3:
@@ -97,6 +101,15 @@ def add_daylight(
         )
         sun = _add_panel(collection, "Sun", 9 * size[0] * size[1], SUNLIGHT, frame, beam, size)
         sun.data.spread, sun.visible_glossy = math.radians(2), False
+
+
+def _hide_from_mirrors(light: bpy.types.Light) -> None:
+    """So that they show the window and its view. A light with nodes is slower."""
+    clear_nodes(light, "Light")
+    sharp = add_node(light, "LightPath", (-400, 0), {}).outputs["Is Singular Ray"]
+    strength = add_node(light, "Math", (-200, 0), {0: 1.0, 1: sharp})
+    strength.operation = "SUBTRACT"
+    set_surface(light, add_node(light, "Emission", (0, 0), {"Strength": strength.outputs[0]}))
 
 
 def _window_frame(wall: Partition, gap: Gap, inward: float, matrix: np.ndarray) -> np.ndarray:

@@ -28,31 +28,35 @@ def shared(blocks: Any, name: str, recipe: object, make: Callable[[str], Any]) -
     return block
 
 
+def clear_nodes(owner: Any, output: str) -> None:
+    """Leaves a material, world or light with an output node alone."""
+    if owner.node_tree is None:  # newer Blenders always have one
+        owner.use_nodes = True
+    owner.node_tree.nodes.clear()
+    add_node(owner, f"Output{output}", (600, 0), {})
+
+
 def node_material(name: str) -> bpy.types.Material:
-    """A material with an output node alone."""
     material = bpy.data.materials.new(name)
-    if material.node_tree is None:  # from Blender 5.0 it always has one
-        material.use_nodes = True
-    material.node_tree.nodes.clear()
-    material.node_tree.nodes.new("ShaderNodeOutputMaterial").location = (600, 0)
+    clear_nodes(material, "Material")
     material.cycles.emission_sampling = "NONE"  # lamps and windows have lights; their glow is for the eye
     return material
 
 
-def add_node(material: bpy.types.Material, kind: str, at: tuple[int, int], inputs: dict[Any, Any]) -> Any:
+def add_node(owner: Any, kind: str, at: tuple[int, int], inputs: dict[Any, Any]) -> Any:
     """A new shader node. Each input, by name or number, is a value or another node's output."""
-    node = material.node_tree.nodes.new(f"ShaderNode{kind}")
+    node = owner.node_tree.nodes.new(f"ShaderNode{kind}")
     node.location = at
     for key, value in inputs.items():
         if isinstance(value, bpy.types.NodeSocket):
-            material.node_tree.links.new(value, node.inputs[key])
+            owner.node_tree.links.new(value, node.inputs[key])
         else:
             node.inputs[key].default_value = value
     return node
 
 
-def set_surface(material: bpy.types.Material, node: Any) -> None:
-    material.node_tree.links.new(node.outputs[0], material.node_tree.nodes[0].inputs["Surface"])
+def set_surface(owner: Any, node: Any) -> None:
+    owner.node_tree.links.new(node.outputs[0], owner.node_tree.nodes[0].inputs["Surface"])
 
 
 def material_of(recipe: Material, lit: bool) -> bpy.types.Material:
