@@ -29,8 +29,8 @@ from roomsmith.library.catalogue import Catalogue
 STREAM = 0x7EAC4E5  # with a shard's number, the seed of its rooms; no command draws from it
 SHARD = 200
 TYPE_SHARES = (0.22, 0.24, 0.09, 0.11, 0.19, 0.15)  # more of the types that are harder to learn
-MOST_PIECES = 100
-RATES = {"default": 2.5e-3, "atiss": 1e-3}
+MOST_PIECES = 75  # the cost of a room grows with the square of its length
+RATES = {"default": 2e-3, "atiss": 1e-3}
 
 
 def make_shard(work: Path, number: int) -> None:

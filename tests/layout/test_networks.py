@@ -66,8 +66,10 @@ def test_no_target_is_seen_by_its_own_prediction(taught):
     cut = whole.with_pieces([])
     cut.tokens = whole.tokens[: whole.shell + 3]
     both = [Scenes.of([prefix], DOUBLE) for prefix in (whole, cut)]
-    long, short = (torch.stack(network.log_likelihoods(scenes, scenes.pieces)) for scenes in both)
-    assert torch.allclose(long[..., whole.shell - 1 : short.shape[-1]], short[..., whole.shell - 1 :])
+    long, short = (
+        torch.stack(network.log_likelihoods(scenes, scenes.pieces, scenes.pieces)) for scenes in both
+    )
+    assert torch.allclose(long[:, :3], short)
 
 
 def test_shuffling_keeps_each_support_before_what_it_carries(taught):

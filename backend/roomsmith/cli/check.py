@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..core.doubts import doubts
 from ..core.errors import InputError
 from ..core.room import Room
 from ..core.room_files import write_rooms
@@ -66,6 +67,8 @@ def command(
 
     def reported() -> Iterator[Room]:
         for number, room in stream.good(stream):
+            for doubt in doubts(room):
+                click.echo(f"Warning: {room.name}: {doubt}", err=True)
             if fix:
                 room = furnisher().fix(room, seed, likelihood=likelihood)
             report = furnisher().check(room) if likelihood else check(room)

@@ -10,6 +10,7 @@ import torch
 
 from ..core.assets import Fit, Shape
 from ..core.categories import CATEGORIES
+from ..core.doubts import doubts
 from ..core.errors import InputError
 from ..core.names import known_name
 from ..core.request import Region, Wishes
@@ -116,7 +117,7 @@ class Furnisher:
             room,
             objects=room.objects + added,
             style=style if wishes.style or not room.style else room.style,
-            warnings=(*warnings, *self.catalogue.warnings(added)),
+            warnings=(*doubts(room), *warnings, *self.catalogue.warnings(added)),
         )
 
     def _add(

@@ -21,7 +21,7 @@ _HALF_BINS = (0.003, 0.004, 0.005, 0.005)  # metres, or radians
 
 @dataclass(frozen=True)
 class AnchoredSettings:
-    width: int = 128
+    width: int = 96
     layers: int = 3
     heads: int = 4
     surroundings: int = 64
@@ -149,32 +149,26 @@ class AnchoredNetwork(nn.Module):
         context = context + self.aligned(alignment)
         return context + self.reconsider(context)
 
-    def log_likelihoods(self, scenes: Scenes, any_order: Tensor) -> tuple[Tensor, Tensor]:
-        """Of the category and of the placement of each token from the second on, (B, T - 1), in one pass."""
+    def log_likelihoods(self, scenes: Scenes, any_order: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+        """Of the category and of the placement of the N tokens that `targets` (B, T) marks, in one pass."""
         states, pairs, _ = self.read(scenes)
-        around = pairs[:, :-1].cummax(1).values  # (B, T - 1, T, H): about each anchor, before each target
-        kinds, target = scenes.kinds[:, 1:].clamp(max=END), placements(scenes)
-        state = states[:, :-1] + self.order(any_order[:, 1:].long())
+        room, place = at = targets.nonzero(as_tuple=True)
+        kinds, target = scenes.kinds[at].clamp(max=END), placements(scenes)
+        state = states[room, place - 1] + self.order(any_order[at].long())  # (N, D)
         category = _log_odds(self.category(state), kinds)
 
-        state, anchor = state + self.chosen(kinds), target.anchor[:, 1:]
-        logits = self.anchor_logits(state, self.key(states)[:, None], around)
-        placement = _log_odds(logits.masked_fill(scenes.places[1:, None] <= scenes.places, -1e4), anchor)
-        context = self.in_context(
-            state,
-            states.take_along_dim(anchor[..., None], 1),
-            around.take_along_dim(anchor[..., None, None], 2)[:, :, 0],
-            scenes.boxes.take_along_dim(anchor[..., None], 1),
-        )
-        placement = placement + _log_odds(self.alignment(context), target.alignment[:, 1:])
-        context = self.with_alignment(context, target.alignment[:, 1:])
-        values = torch.cat([target.offset, target.turn[..., None], target.size], -1)[:, 1:].split(
-            ATTRIBUTES, -1
-        )
-        for number, value in enumerate(values):
-            placement = placement + mixture.log_likelihood(
-                self.attributes[number](context), value, _HALF_BINS[number]
-            )
+        around = pairs.cummax(1).values[room, place - 1]  # (N, T, H): about each anchor, before the target
+        state, anchor = state + self.chosen(kinds), target.anchor[at]
+        logits = self.anchor_logits(state, self.key(states)[room], around)
+        placement = _log_odds(logits.masked_fill(scenes.places >= place[:, None], -1e4), anchor)
+        around = around.take_along_dim(anchor[:, None, None], 1)[:, 0]
+        context = self.in_context(state, states[room, anchor], around, scenes.boxes[room, anchor])
+        placement = placement + _log_odds(self.alignment(context), target.alignment[at])
+        context = self.with_alignment(context, target.alignment[at])
+        values = torch.cat([target.offset, target.turn[..., None], target.size], -1)[at]
+        for number, value in enumerate(values.split(ATTRIBUTES, -1)):
+            parameters = self.attributes[number](context)
+            placement = placement + mixture.log_likelihood(parameters, value, _HALF_BINS[number])
             if number < len(self.drawn):
                 context = context + self.drawn[number](value)
         return category, placement
@@ -190,15 +184,15 @@ class AnchoredNetwork(nn.Module):
 
         pieces, ends = scenes.pieces, scenes.places == scenes.present.sum(1, keepdim=True)
         any_order = moved | (ends & (moved == pieces).all(1, keepdim=True) & moved.any(1, keepdim=True))
-        category, placement = self.log_likelihoods(scenes, any_order)
-        known = scenes.kinds < END
-        named = ((pieces & known) | ends) & ~posing.any(1, keepdim=True)
-        return -((category * named[:, 1:]).sum() + (placement * (pieces & known)[:, 1:]).sum()) / pieces.sum()
+        targets = (pieces & (scenes.kinds < END)) | ends
+        category, placement = self.log_likelihoods(scenes, any_order, targets)
+        named = ~posing.any(1, keepdim=True).expand_as(targets)
+        return -(category * named[targets] + placement * pieces[targets]).mean()
 
     def last_likelihood(self, scenes: Scenes) -> Tensor:
         """The log-likelihood (B,) of where each room's last piece stands, given the rest."""
-        _, placement = self.log_likelihoods(scenes, scenes.pieces)
-        return placement.gather(1, scenes.present.sum(1, keepdim=True) - 2)[:, 0]
+        last = scenes.places == scenes.present.sum(1, keepdim=True) - 1
+        return self.log_likelihoods(scenes, last, last)[1]
 
 
 def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

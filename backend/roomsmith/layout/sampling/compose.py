@@ -16,11 +16,10 @@ from ..kinds import KITCHEN_UNITS, SOFAS, mounts
 from ..oddities import ahead, oddity, sits_at
 from ..prefix import MAX_TOKENS, Prefix
 from ..rules import Rules
-from ..tiles import tiles
 from .brief import Brief, Want
 from .placer import Draft, Placer, Routine, Test
+from .views import areas, view
 
-LARGEST_TILE, LONGEST_TILE = 105.0, 14.5  # m² and metres: the network has not seen larger floors
 _COMFORTS = (0.8, 0.8, 0.55, 0.55, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0)  # one attempt each
 _ROOMS_RANKED = 3
 _MOST_RAW = 80
@@ -45,14 +44,10 @@ def compose(
 ) -> Routine[list[Box]]:
     """Returns `given` followed by what was added."""
     floor, boxes = rules.floor, given
-    x0, y0, x1, y1 = floor.polygon.bounds
-    small = floor.area <= LARGEST_TILE and (x1 - x0) ** 2 + (y1 - y0) ** 2 <= LONGEST_TILE**2
-    parts = [] if small else tiles(floor.polygon, floor.heading, LARGEST_TILE, LONGEST_TILE)
-    for area in sorted(parts, key=lambda part: -part.area) if len(parts) > 1 else [floor.polygon]:
+    for area in areas(floor):
         if len(boxes) + MAX_TOKENS > MAX_OBJECTS:
             break
-        seen = [box for box in boxes if area is floor.polygon or shapely.contains_xy(area, box.x, box.y)]
-        prefix = Prefix(area, floor, room_type, brief.fullness).with_pieces(seen)
+        prefix = view(area, floor, boxes, room_type, brief.fullness)
         composer = _Composer(rules, boxes, prefix, area, room_type, brief, placer)
         boxes = (yield from composer.raw() if raw else composer.best()).room.boxes
     return boxes

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+import shapely
+
 from ...core.categories import CATEGORIES
 from ...core.request import Region
 from ...core.room import Room
@@ -11,12 +13,10 @@ from ..boxes import Box
 from ..check import boxes_of, check
 from ..floor import Floor
 from ..oddities import oddity
-from ..prefix import Prefix
 from ..rules import Rules
-from ..tiles import tiles
 from ..walkway import is_obstacle, unreachable
-from .compose import LARGEST_TILE, LONGEST_TILE
 from .placer import Draft, Placer, Routine
+from .views import areas, view
 
 _DRAWS = 40  # of a category, at each level of comfort
 
@@ -106,11 +106,9 @@ def draft_near(
     rules: Rules, boxes: list[Box], room_type: str, comfort: float, near: tuple[float, float] | None
 ) -> Draft:
     floor = rules.floor
-    spot = Box("", *(near or floor.polygon.centroid.coords[0]), 0, 0.01, 0.01, 0, 1).footprint
-    parts = tiles(floor.polygon, floor.heading, LARGEST_TILE, LONGEST_TILE)
-    area = min(parts, key=spot.distance) if len(parts) > 1 else floor.polygon
-    seen = [box for box in boxes if area is floor.polygon or area.intersects(box.footprint)]
-    return Draft(Arrangement(rules, boxes, comfort), Prefix(area, floor, room_type, 0.5).with_pieces(seen))
+    spot = shapely.Point(near) if near else floor.polygon.centroid
+    area = min(areas(floor), key=spot.distance)
+    return Draft(Arrangement(rules, boxes, comfort), view(area, floor, boxes, room_type, 0.5))
 
 
 def _riders(boxes: list[Box], index: int) -> list[int]:

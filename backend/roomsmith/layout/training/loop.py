@@ -51,11 +51,8 @@ def _fit(
     network.to(device).train()
     if device.type == "cuda":
         torch.set_float32_matmul_precision("high")  # not bf16, whose 8 bits cannot place to a centimetre
-    matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
-    others = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
-    groups = [{"params": matrices, "weight_decay": 0.05}, {"params": others, "weight_decay": 0.0}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=device.type != "mps")
-    checkpoint = _Checkpoint(store, network, optimiser, schedule)
+    optimisers = _optimisers(network, device)
+    checkpoint = _Checkpoint(store, network, optimisers, schedule)
     step, spent = checkpoint.restore()
     torch.manual_seed(schedule.seed + step)
     rng = np.random.default_rng([schedule.seed, step])
@@ -65,14 +62,15 @@ def _fit(
     with tqdm(total=100, desc="Training", bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}") as bar:
         while (done := schedule.share_done(step, spent)) < 1:
             for scenes in rooms.batches(schedule.batch_tokens, rng, device):
-                for group in optimiser.param_groups:
+                for group in (group for optimiser in optimisers for group in optimiser.param_groups):
                     warm = min(1.0, done / 0.03 + 0.01)
                     group["lr"] = schedule.rate * warm * (1 - math.sqrt(max(0.0, done - 0.3) / 0.7))
                 loss = network.loss(scenes)
-                optimiser.zero_grad()
+                network.zero_grad()
                 loss.backward()
                 torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-                optimiser.step()
+                for optimiser in optimisers:
+                    optimiser.step()
                 step, spent = step + 1, time.monotonic() - started
                 recent.lerp_(loss.detach(), max(0.02, 1 / step))
                 if int(100 * done) > bar.n:
@@ -96,11 +94,21 @@ def _fit(
     }
 
 
+def _optimisers(network: Network, device: torch.device) -> list[torch.optim.Optimizer]:
+    """Muon for the linear layers' matrices, scaled so that it can share its rate with AdamW for the rest."""
+    matrices = [layer.weight for layer in network.modules() if isinstance(layer, torch.nn.Linear)]
+    rest = [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
+    return [
+        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=device.type != "mps"),
+    ]
+
+
 @dataclass(frozen=True)
 class _Checkpoint:
     path: Path
     network: Network
-    optimiser: torch.optim.Optimizer
+    optimisers: list[torch.optim.Optimizer]
     schedule: Schedule
 
     @property
@@ -108,9 +116,11 @@ class _Checkpoint:
         return asdict(self.schedule) | asdict(self.network.settings)
 
     def store(self, step: int, seconds: float) -> None:
-        state = self.optimiser.state_dict()["state"]
         moments = {
-            f"optimiser/{index}/{key}": value for index in state for key, value in state[index].items()
+            f"{number}/{index}/{key}": value
+            for number, optimiser in enumerate(self.optimisers)
+            for index, state in optimiser.state_dict()["state"].items()
+            for key, value in state.items()
         }
         header = {"run": self.settings, "step": step, "seconds": seconds}
         write_weights(self.path, "layout checkpoint", header, self.network.state_dict() | moments)
@@ -121,10 +131,11 @@ class _Checkpoint:
         header, tensors = read_weights(self.path, "layout checkpoint")
         if changed := [key for key, value in self.settings.items() if header["run"].get(key) != value]:
             raise InputError(f"{self.path}: was made with another {changed[0]}. Use the same, or delete it.")
-        state: dict[int, dict[str, torch.Tensor]] = {}
-        for name in [name for name in tensors if name.startswith("optimiser/")]:
-            _, index, key = name.split("/")
-            state.setdefault(int(index), {})[key] = tensors.pop(name)
+        for number, optimiser in enumerate(self.optimisers):
+            state: dict[int, dict[str, torch.Tensor]] = {}
+            for name in [name for name in tensors if name.startswith(f"{number}/")]:
+                _, index, key = name.split("/")
+                state.setdefault(int(index), {})[key] = tensors.pop(name)
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
         self.network.load_state_dict(tensors)
-        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
         return header["step"], header["seconds"]
