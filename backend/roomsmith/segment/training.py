@@ -148,14 +148,14 @@ class Trainer:
     def steps(self, history: History, workers: int | None = None) -> Iterator[float]:
         """Trains from where `history` stands to the end, and yields the progress after each step."""
         started, sums = 0.0, []
-        progress = self._progress(history)
+        progress = self.progress(history)
         for batch in self.batches(history.step, workers):
             losses = self.step(batch, history.step, progress)
             sums.append(torch.stack(list(losses.values())))
             # The clock starts after one step: a GPU's slow first one would use up the warm-up.
             started = started or time.monotonic() - history.seconds
             history.step, history.seconds = history.step + 1, time.monotonic() - started
-            progress = self._progress(history)
+            progress = self.progress(history)
             if history.step % _REPORT_STEPS == 0 or history.step == 1 or progress >= 1:
                 history.add_losses(dict(zip(losses, torch.stack(sums).nanmean(dim=0).tolist(), strict=True)))
                 sums = []
@@ -163,7 +163,7 @@ class Trainer:
             if progress >= 1:
                 return
 
-    def _progress(self, history: History) -> float:
+    def progress(self, history: History) -> float:
         progress = self.schedule.progress(history.step, history.seconds, len(self.data.content["images"]))
         if self.schedule.minutes and self.process.count > 1:  # the processes' clocks differ
             shared = torch.tensor(progress, device=self.process.device)
@@ -187,12 +187,16 @@ def train(
     """Writes the weights to `out` and the curves beside them. A stopped run goes on from its checkpoint."""
     checkpoint = trainer.checkpoint(out.with_name(f"{out.name}.checkpoint"))
     history = checkpoint.restore()
+    done = trainer.progress(history)
     if trainer.process.rank:
         deque(trainer.steps(history, workers), maxlen=0)
         return history
 
     layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
-    with whole_file(out) as draft, tqdm(total=1.0, bar_format=layout, mininterval=2) as bar:
+    with (
+        whole_file(out) as draft,
+        tqdm(total=1.0, initial=done, bar_format=layout, mininterval=2, miniters=0) as bar,
+    ):
         if history.step:
             bar.write(f"Going on from step {history.step}.", file=sys.stderr)
         if trainer.model.settings.semantic and trainer.data.semantic is None:
