@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import bpy
 
@@ -14,7 +14,7 @@ from . import state
 if TYPE_CHECKING:
     from roomsmith.blender.editor.actions import Outcome
 
-Context = bpy.types.Context
+Context: TypeAlias = bpy.types.Context
 
 
 def selection() -> list[bpy.types.Object]:

@@ -1,12 +1,13 @@
 """Pieces of layout that the sidebar and the preferences share. They only read."""
 
 import textwrap
+from typing import TypeAlias
 
 import bpy
 
 from . import state
 
-Layout = bpy.types.UILayout
+Layout: TypeAlias = bpy.types.UILayout
 
 _ICONS = {"INFO": "CHECKMARK", "WARNING": "ERROR", "ERROR": "CANCEL"}
 _NOTES_SHOWN = 8

@@ -171,9 +171,21 @@ def add_and_check(folder: Path) -> Script:
     yield from screenshot(folder / "addon-check.jpg")
 
 
+def undo_in_edit_mode(folder: Path) -> Script:
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections[1:]])
+    call(bpy.ops.mesh.primitive_plane_add, "EXEC_DEFAULT", size=3)
+    yield from press("TAB")
+    yield from click_first_button()
+    yield from finished()
+    assert pieces() and bpy.data.objects["Plane"].mode == "EDIT"
+    yield from press("Z", ctrl=True)
+    print("EDITUNDO", len(pieces()), bpy.data.objects["Plane"].mode, flush=True)
+    yield from press("TAB")
+
+
 def furnish_a_flat(folder: Path) -> Script:
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections[1:]])
-    plans = {
+    plans: dict[str, tuple[Any, ...]] = {
         "Living Room": ((0, 0), (6, 4.5), [("window", 3, 0), ("door", 0, 3.6), ("passage", 6, 1.4)]),
         "Kitchen": ((6.12, 0), (3.2, 4.5), [("window", 7.7, 0)]),
         "Bedroom": ((0, 4.62), (4.6, 3.8), [("door", 3.8, 4.62), ("window", 2.3, 8.42)]),
@@ -207,7 +219,7 @@ def render_and_annotate(folder: Path) -> Script:
     yield from finished()
     call(bpy.ops.roomsmith.add_cameras, views=1, camera="person")
     data = Path(os.environ["BLENDER_USER_RESOURCES"], "dataset")
-    options = {"folder": str(data), "size": (480, 360), "quality": "draft", "labels": "exact"}
+    options: dict[str, Any] = {"folder": str(data), "size": (480, 360), "quality": "draft", "labels": "exact"}
     call(bpy.ops.roomsmith.render_dataset, **options)
     yield from press("ESC")
     yield from finished()
@@ -243,6 +255,7 @@ def session(extension: str, folder: Path) -> Script:
     for part in (
         generate_cancel_and_undo,
         add_and_check,
+        undo_in_edit_mode,
         furnish_a_flat,
         render_and_annotate,
         show_preferences,

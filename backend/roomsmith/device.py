@@ -1,4 +1,4 @@
-"""The one place where torch's device is chosen."""
+"""The one place where torch's device and its mixed precision are chosen."""
 
 import re
 
@@ -23,3 +23,13 @@ def choose_device(name: str = "auto") -> torch.device:
     if wanted not in devices:
         raise InputError(f"there is no device {name!r} here. Use auto or one of: {', '.join(devices)}.")
     return torch.device(wanted)
+
+
+def autocast(device: torch.device, precision: str) -> torch.autocast:
+    """`auto` is bf16 where the hardware does it natively, and fp32 elsewhere."""
+    if device.type == "cuda":
+        native = torch.cuda.get_device_capability(device) >= (8, 0)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    wanted = precision == "bf16" or (precision == "auto" and native)
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted)

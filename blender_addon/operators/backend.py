@@ -24,7 +24,7 @@ def _done(summary: str) -> "Outcome":
 
 
 class _Machine:
-    bl_options: ClassVar = set()
+    bl_options: ClassVar[set[str]] = set()
 
 
 class ROOMSMITH_OT_set_up(_Machine, Job):

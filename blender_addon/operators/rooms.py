@@ -36,7 +36,7 @@ class _NeedsSelection:
         if not (context.selected_objects or context.mode.startswith("EDIT")):
             cls.poll_message_set(cls.needed)  # type: ignore[attr-defined]
             return False
-        return not issubclass(cls, Job) or super().poll(context)
+        return not issubclass(cls, Job) or super().poll(context)  # type: ignore[misc]
 
 
 @with_settings(WISHES, BUILDING)

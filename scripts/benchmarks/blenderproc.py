@@ -51,7 +51,8 @@ def prepare(work: Path, size: tuple[int, int], samples: int) -> dict[str, np.nda
     """Writes the rooms and views of our run for BlenderProc. Returns the converged pictures by frame."""
     references, jobs = {}, []
     for path in sorted((work / "ours" / "rooms").glob("*.json")):
-        number, poses = int(path.stem), {}
+        number = int(path.stem)
+        poses: dict[str, object] = {}
         with staged(read_rooms(path)[0], room_rng(0, number, "scene")) as built:
             while (file := work / "ours" / "frames" / f"{frame_name(number, len(poses))}.json").exists():
                 frame = json.loads(file.read_text())

@@ -81,7 +81,7 @@ def speed(floors: str, count: int, device: str) -> None:
     each = sum(theirs) / objects
     print(f"{len(rooms)} rooms, {placed} objects, {furnisher.device}, {torch.get_num_threads()} threads")
     print(
-        f"an object, over the file: {in_a_file * 1e3:.2f} ms; ATISS {each * 1e3:.2f} ms; {each / in_a_file:.1f}x"
+        f"an object, in a file: {in_a_file * 1e3:.2f} ms; ATISS {each * 1e3:.2f} ms; {each / in_a_file:.1f}x"
     )
     one, other = statistics.mean(ours), statistics.mean(theirs)
     print(
@@ -132,7 +132,7 @@ def raw(floors: str, count: int) -> None:
     rooms, untrained = spread(floors, count), new_network("default")
     for name, model in (("default", "default"), ("atiss", "atiss"), ("untrained", untrained)):
         for as_is, some in ((True, rooms), (False, rooms[:: 1 if name == "default" else 6])):
-            figures = evaluate(Furnisher(model), some, raw=as_is)["generated"]  # type: ignore[arg-type]
+            figures = evaluate(Furnisher(model), some, raw=as_is)["generated"]
             shares = {key: figures[key] for key in ("valid", "complete", "with_odd_pieces")}
             shares |= {rule: figures["objects_breaking"][rule] for rule in ("apart", "inside")}
             print(
@@ -176,7 +176,7 @@ def odd(count: int, likelihood: bool) -> None:
                 found.append(index in [entry.object for entry in judge(changed).odd])
                 break
     print(
-        f"named: {np.mean(found):.1%} of {len(found)}; untouched rooms flagged: {np.mean(flagged):.1%} of {count}"
+        f"named: {np.mean(found):.1%} of {len(found)}; untouched, flagged: {np.mean(flagged):.1%} of {count}"
     )
 
 

@@ -23,7 +23,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from roomsmith.segment.annotate import Annotator, autocast
+from roomsmith.device import autocast
+from roomsmith.segment.annotate import Annotator
 from roomsmith.segment.images import find_images
 from roomsmith.segment.weights import load_model
 

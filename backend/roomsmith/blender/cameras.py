@@ -25,7 +25,7 @@ LOOKS = 5  # the best of those, which are judged by rays
 ROUNDS = 6
 GRID = 500  # rays of one look
 NEAR = 0.7  # metres: what is nearer blocks the view
-FURNITURE_LEVEL = 0.8  # metres
+FURNITURE_LEVEL = 0.9  # metres
 FARTHEST = 7.0  # metres from the thing aimed at
 
 
@@ -40,7 +40,7 @@ class Mount:
 
 
 MOUNTS = {
-    "person": Mount(heights=(1.15, 1.75), pitches=(-30, 8), fields=(58, 92), roll=1.2),
+    "person": Mount(heights=(1.15, 1.75), pitches=(-30, 8), fields=(64, 96), roll=1.2),
     "robot": Mount(heights=(0.31, 0.6), pitches=(-6, 18), fields=(65, 95), roll=0.3),
     "ceiling": Mount(heights=(-0.45, -0.31), pitches=(-55, -22), fields=(78, 104), roll=0.8),
 }
@@ -141,7 +141,7 @@ class _Scout:
         # The target lands anywhere in the middle of the picture, or a network would learn to look there.
         heading = math.atan2(y, x) + math.atan(width / 2 / fx) * rng.uniform(-0.55, 0.55)
         rise = math.atan2(z, math.hypot(x, y))
-        rise = 0.85 * rise if close else 0.6 * rise - 0.05
+        rise = 0.85 * rise if close else 0.55 * rise - 0.03
         pitch = np.clip(
             rise + math.atan(height / 2 / fy) * rng.uniform(-0.3, 0.3), *np.radians(mount.pitches)
         )
@@ -182,11 +182,8 @@ class _Scout:
         worth = (np.sqrt(np.minimum(shares, 0.12)) / (1 + self.seen)).sum()
         if target is not None:
             worth += 6 * math.sqrt(min(shares[target], 0.1))
-        else:  # an overview looks across the room, and not along a bare wall
-            worth *= (
-                math.sqrt(min(shares.sum(), 0.5))
-                * np.minimum(distances, 3).mean()
-                * (1 - np.mean((owners < 0) & (distances < 2 * NEAR)))
-            )
+        else:  # an overview looks across the room, with little just before the lens
+            across = np.minimum(distances, 3).mean() ** 2 * (1 - 0.8 * np.mean(distances < 2 * NEAR))
+            worth *= math.sqrt(min(shares.sum(), 0.3)) * across
         blocked = np.mean(distances < NEAR) + max(shares.max() - 0.4, 0)
         return (min(int(shown.sum()), ENOUGH), float(worth * math.exp(-3 * blocked))), view, shown

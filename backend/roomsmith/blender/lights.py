@@ -88,7 +88,7 @@ def add_daylight(
             _hide_from_mirrors(panel.data)
 
     wall, gap = max(windows, key=lambda window: window[1].width * window[1].height)
-    if dice.chance(0.4) and gap.space > 3:
+    if dice.chance(0.55) and gap.space > 3:
         # A parallel beam, since a real sun would shine on the user's whole scene.
         rise, side = math.radians(dice.between(25, 48)), math.radians(dice.between(-40, 40))
         beam = np.array([math.sin(side) * math.cos(rise), math.cos(side) * math.cos(rise), -math.sin(rise)])
@@ -99,7 +99,7 @@ def add_daylight(
         frame = _window_frame(wall, gap, 0, matrix) @ placement(
             *(-(0.6 + gap.width / 2 + gap.height / 2) * beam)
         )
-        sun = _add_panel(collection, "Sun", 9 * size[0] * size[1], SUNLIGHT, frame, beam, size)
+        sun = _add_panel(collection, "Sun", 9 * size[0] * size[1], SUNLIGHT, frame, beam.tolist(), size)
         sun.data.spread, sun.visible_glossy = math.radians(2), False
 
 

@@ -14,6 +14,7 @@ from ..furniture import textures
 from ..furniture.model import Material
 from . import marks
 
+POLISHED = 0.025  # a roughness that is taken as none: a perfect mirror has no noise
 SHADE_LETS_THROUGH = 0.45  # of a bulb's light
 
 
@@ -74,7 +75,7 @@ def _material(name: str, recipe: Material, lit: bool) -> bpy.types.Material:
         color = picture.outputs["Color"]
     inputs = {
         "Base Color": color,
-        "Roughness": recipe.roughness,
+        "Roughness": recipe.roughness if recipe.roughness > POLISHED else 0.0,
         "Metallic": recipe.metallic,
         "Transmission Weight": recipe.transmission,
     }

@@ -22,8 +22,9 @@ def panorama(key: str) -> np.ndarray:
     canvas = np.zeros((HEIGHT, WIDTH, 4), np.float32)  # the last channel marks lit windows
     leaves = _noise(rng, (96, 384), 3)
     _paint_sky(canvas, rng)
-    canvas[HORIZON:, :, :3] = (0.47, 0.51, 0.38) * (1 + 0.04 * leaves[HORIZON:, :, None])
-    for distance, houses, trees in ((3.0, 10, 150), (1.5, 7 + 9 * (int(variant) % 2), 30), (0.8, 0, 13)):
+    shade = np.clip(2 * _noise(rng, (40, 40), 2) + leaves, -1, 1)[HORIZON:, :, None]  # of trees, on the lawn
+    canvas[HORIZON:, :, :3] = (0.39, 0.44, 0.31) * (1 + 0.14 * shade)
+    for distance, houses, trees in ((3.0, 10, 150), (1.5, 7 + 9 * (int(variant) % 2), 30), (0.8, 0, 22)):
         for _ in range(houses):
             _paint_house(canvas, rng, distance)
         for _ in range(trees):
@@ -84,7 +85,7 @@ def _paint_house(canvas: np.ndarray, rng: Random, distance: float) -> None:
 def _paint_tree(canvas: np.ndarray, rng: Random, distance: float, leaves: np.ndarray) -> None:
     """A crown of overlapping boughs, each lit from above and frayed by the leaves."""
     size, x = rng.uniform(45, 75) / distance, rng.uniform(0, WIDTH)
-    color, y = rng.choice(FOLIAGE), HORIZON + 45 / distance - size
+    color, y = rng.choice(FOLIAGE), HORIZON + 45 / distance - size + rng.uniform(0, 100) / distance**2
     for dx, dy in rng.normal(0, 0.42 * size, (round(14 / distance), 2)):
         reach = size * rng.uniform(0.3, 0.5)
         rows = np.arange(max(round(y + dy - 1.5 * reach), 0), min(round(y + dy + 1.5 * reach), HEIGHT))[

@@ -36,7 +36,7 @@ def space_behind(a: np.ndarray, b: np.ndarray, edges: np.ndarray) -> float:
     length = np.linalg.norm(b - a)
     ahead = (b - a) / length
     along, out = (edges - a) @ ahead, (edges - a) @ np.array([ahead[1], -ahead[0]])  # (E, 2 ends)
-    ends = np.clip(along, 0.005, max(length - 0.005, 0.005))
+    ends = np.clip(along, 0.005, max(float(length) - 0.005, 0.005))
     facing = ends[:, 0] > ends[:, 1]  # floor lies to the left of each edge, so such a one runs against us
     along, out, ends = along[facing], out[facing], ends[facing]
     share = (ends - along[:, :1]) / (along[:, 1:] - along[:, :1])

@@ -56,7 +56,8 @@ def command(
     """
     if fix != (out is not None):
         raise InputError("--fix and -o go together. Give both, as in: --fix -o fixed.json")
-    stream, valid = RoomStream(rooms, room_type, units), []
+    stream = RoomStream(rooms, room_type, units)
+    valid: list[bool] = []
 
     @cache
     def furnisher() -> "Furnisher":

@@ -47,12 +47,18 @@ class Environment:
         """May be repeated after a failure or a cancellation, and keeps what is already installed."""
         self._check_place(build.megabytes)
         write_whole(self._stamp, "")  # ours, and unfinished
+        choice = self.root / "roomsmith-torch.txt"
+        changed = choice.exists() and choice.read_text(encoding="utf-8") != build.label
         pip: list[str | Path] = [self.python, "-m", "pip", "install", "--no-input", "--progress-bar", "off"]
         pip += ["--disable-pip-version-check", "--only-binary", ":all:"]
         for link in self.python.parent.glob("python*"):
             if link.is_symlink():  # perhaps to a Blender that has gone, and `venv` would not replace it
                 link.unlink()
         yield from self._run([sys.executable, "-m", "venv", self.root], "Making the environment", log)
+        if changed:  # pip would take the old build for the new one
+            removal = ("-m", "pip", "uninstall", "--yes", "torch", "torchvision")
+            yield from self._run([self.python, *removal], "Removing the other torch", log)
+        write_whole(choice, build.label)
         if build.index:
             command = [*pip, "--retries", "1", "--index-url", build.index, "torch", "torchvision"]
             try:

@@ -115,8 +115,8 @@ class Box:
         if self._footprint is None:
             hx, hy = self.hx, self.hy
             corners = (self.at(-hx, -hy), self.at(hx, -hy), self.at(hx, hy), self.at(-hx, hy))
-            self._footprint = shapely.polygons(corners)  # type: ignore[assignment]
-        return self._footprint  # type: ignore[return-value]
+            self._footprint = shapely.polygons(corners)
+        return self._footprint
 
 
 def overlap(a: Box, b: Box) -> float:

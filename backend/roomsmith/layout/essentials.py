@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class Essential(NamedTuple):
+@dataclass(frozen=True)
+class Essential:
     kinds: tuple[str, ...]  # any of these will do
     count: int = 1
     area: float = 0.0  # m²: expected only from this floor area, where that is more than the room type's

@@ -118,7 +118,7 @@ def variety(first: Sequence[Room], second: Sequence[Room]) -> float:
         for others in [standing(boxes_of(twin))]
         for box in standing(boxes_of(room))
     ]
-    return float(np.mean(moved or [0.0]))
+    return float(np.mean(moved or [False]))
 
 
 def category_kl(real: Sequence[Room], made: Sequence[Room]) -> float:
@@ -156,7 +156,7 @@ def _features(room: Room) -> np.ndarray:
     floor, boxes = Floor(room), standing(boxes_of(room))
     shapes = [box.footprint for box in boxes]
     to_wall = shapely.distance(floor.polygon.boundary, shapes)
-    between = (
+    between: np.ndarray | list[float] = (
         shapely.distance(np.array(shapes)[:, None], shapes)[np.triu_indices(len(shapes), 1)] if shapes else []
     )
     edges = (0, 0.005, 0.05, 0.15, 0.4, 0.8, 1.6, np.inf)

@@ -95,9 +95,9 @@ def _polygon(room: Room, rings: list[Ring]) -> shapely.Polygon | shapely.MultiPo
 def _simple(ring: Ring, subject: str) -> shapely.Polygon:
     polygon = shapely.polygons(ring)
     if not polygon.is_valid:
-        numbers = shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").split()  # type: ignore[union-attr]
+        numbers = shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").split()
         place = ", ".join(f"{float(number):.2f}" for number in numbers if math.isfinite(float(number)))
         raise InputError(
             f"{subject} crosses itself at ({place}). List its corners in order round the outline."
         )
-    return polygon  # type: ignore[return-value]
+    return polygon

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import shapely
 from shapely import Polygon, affinity
+from shapely.geometry.base import BaseGeometry
 
 from ..core.categories import ROOM_TYPES
 from ..core.room import Opening, Point, Ring, Room
@@ -52,9 +53,9 @@ def _ring(ring: shapely.LinearRing, x0: float, y0: float) -> Ring:
     return clean_ring(tuple((round(x - x0, 3), round(y - y0, 3)) for x, y in ring.coords))
 
 
-def _shape(rng: Random, area: float) -> shapely.Geometry:
+def _shape(rng: Random, area: float) -> BaseGeometry:
     ratio = math.exp(min(abs(rng.normal(0.25, 0.3)), 1.25))
-    shape: shapely.Geometry = shapely.box(0, 0, math.sqrt(area * ratio), math.sqrt(area / ratio))
+    shape: BaseGeometry = shapely.box(0, 0, math.sqrt(area * ratio), math.sqrt(area / ratio))
     changes = rng.choice(4, p=(0.36, 0.34, 0.2, 0.1) if area > 4 else (0.8, 0.17, 0.03, 0))
     edits, weights = zip(*_EDITS, strict=True)
     for index in rng.choice(len(edits), size=changes, p=np.divide(weights, sum(weights))):
@@ -66,50 +67,50 @@ def _shape(rng: Random, area: float) -> shapely.Geometry:
     return _reseated(rng, shape)
 
 
-def _reseated(rng: Random, shape: shapely.Geometry) -> shapely.Geometry:
+def _reseated(rng: Random, shape: BaseGeometry) -> BaseGeometry:
     flip_x, flip_y, swap = rng.choice((-1.0, 1.0), size=3)
     matrix = [0, flip_x, flip_y, 0, 0, 0] if swap > 0 else [flip_x, 0, 0, flip_y, 0, 0]
     shape = affinity.affine_transform(shape, matrix)
     return shape if shape.is_empty else affinity.translate(shape, -shape.bounds[0], -shape.bounds[1])
 
 
-def _ell(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _ell(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     return shape - shapely.box(-1, -1, w * rng.uniform(0.2, 0.6), d * rng.uniform(0.15, 0.55))
 
 
-def _tee(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _tee(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     left, right, depth = w * rng.uniform(0.15, 0.35), w * rng.uniform(0.65, 0.85), d * rng.uniform(0.2, 0.45)
     return shape - shapely.box(-1, -1, left, depth) - shapely.box(right, -1, w + 1, depth)
 
 
-def _recess(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _recess(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     """From a chimney breast to the gap of a U."""
     start = w * rng.uniform(0.28, 0.45)
     return shape - shapely.box(start, -1, start + w * rng.uniform(0.08, 0.3), d * rng.uniform(0.05, 0.5))
 
 
-def _pier(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _pier(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     return shape - shapely.box(-1, -1, rng.uniform(0.12, 0.9), rng.uniform(0.12, 0.7))
 
 
-def _alcove(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _alcove(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     """An alcove, or the short corridor that leads into a room."""
     width = min(rng.uniform(0.75, 1.1) if rng.random() < 0.55 else rng.uniform(1.1, 2.6), 0.7 * w)
     start = 0.0 if rng.random() < 0.65 else rng.uniform(0, w - width)
     return shape | shapely.box(start, -rng.uniform(0.3, min(2.2, 0.6 * d + 0.3)), start + width, d / 2)
 
 
-def _chamfer(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _chamfer(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     cut = min(w, d) * rng.uniform(0.15, 0.45)
     return shape - Polygon([(-1, -1), (cut + 1, -1), (-1, cut + 1)])
 
 
-def _slant(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _slant(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     rise = d * rng.uniform(0.1, 0.45)
     return shape - Polygon([(-w, 2 * rise), (2 * w, -rise), (-w, -rise)])
 
 
-def _bow(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _bow(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     """A bay or a curved wall."""
     half = w / 2 * rng.choice((1.0, rng.uniform(0.5, 0.8)))
     bulge, turns = half * rng.uniform(0.3, 1), np.linspace(0, math.pi, rng.integers(4, 10))
@@ -117,18 +118,18 @@ def _bow(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
     return shape | Polygon([*arc, (w / 2 - half, d / 2), (w / 2 + half, d / 2)])
 
 
-def _round(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _round(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     disc = shapely.Point(0, 0).buffer(1, quad_segs=int(rng.integers(2, 6)))
     return affinity.scale(disc, 0.56 * w, 0.56 * d)
 
 
-def _column(rng: Random, shape: Polygon, w: float, d: float) -> shapely.Geometry:
+def _column(rng: Random, shape: Polygon, w: float, d: float) -> BaseGeometry:
     x, y, half = w * rng.uniform(0.3, 0.7), d * rng.uniform(0.3, 0.7), rng.uniform(0.12, 0.4)
     column = shapely.box(x - half, y - half, x + half, y + half)
     return shape - column if shape.contains(column.buffer(1.0)) else shape
 
 
-_EDITS: tuple[tuple[Callable[[Random, Polygon, float, float], shapely.Geometry], float], ...] = (
+_EDITS: tuple[tuple[Callable[[Random, Polygon, float, float], BaseGeometry], float], ...] = (
     (_ell, 22), (_tee, 5), (_recess, 8), (_pier, 20), (_alcove, 26),
     (_chamfer, 5), (_slant, 4), (_bow, 4), (_round, 1), (_column, 6),
 )  # fmt: skip

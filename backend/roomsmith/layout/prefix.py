@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ..core.categories import CATEGORIES, ROOM_TYPES
 from ..core.room import OPENING_KINDS
@@ -46,7 +47,7 @@ class Prefix:
     """The tokens so far. They are measured from the floor's centroid along its longest wall, so that a room
     reads the same wherever it lies and however it is turned."""
 
-    def __init__(self, area: shapely.Geometry, floor: Floor, room_type: str, fullness: float) -> None:
+    def __init__(self, area: BaseGeometry, floor: Floor, room_type: str, fullness: float) -> None:
         """`area` is the floor, or one tile of a large one."""
         centre = area.centroid
         self.frame = Box(room_type, centre.x, centre.y, floor.heading, 0.0, 0.0, 0.0, floor.ceiling)
@@ -77,7 +78,7 @@ class Prefix:
         return twin
 
 
-def _shell(area: shapely.Geometry, floor: Floor) -> list[Box]:
+def _shell(area: BaseGeometry, floor: Floor) -> list[Box]:
     walls, openings = floor.backs, floor.openings
     if area is not floor.polygon or len(walls) > MAX_WALLS:
         walls = _simplified(area, floor.ceiling)
@@ -89,7 +90,7 @@ def _shell(area: shapely.Geometry, floor: Floor) -> list[Box]:
     return walls + sorted(openings, key=lambda opening: -opening.hx)[:MAX_OPENINGS]
 
 
-def _simplified(area: shapely.Geometry, ceiling: float) -> list[Box]:
+def _simplified(area: BaseGeometry, ceiling: float) -> list[Box]:
     """The longest edges of an outline that has been smoothed until it has few, as far as that is safe."""
     for tolerance in (0.005, 0.02, 0.05, 0.1):
         rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area.simplify(tolerance))))

@@ -4,16 +4,17 @@ import math
 
 import shapely
 from shapely import Polygon, affinity
+from shapely.geometry.base import BaseGeometry
 
 
-def tiles(area: shapely.Geometry, heading: float, largest: float, longest: float = math.inf) -> list[Polygon]:
+def tiles(area: BaseGeometry, heading: float, largest: float, longest: float = math.inf) -> list[Polygon]:
     """Parts of at most `largest` m² and `longest` metres, cut along and across `heading`."""
     origin = area.bounds[:2]
     parts = _cut(affinity.rotate(area, -heading, origin, use_radians=True), largest, longest)
     return [affinity.rotate(part, heading, origin, use_radians=True) for part in parts]
 
 
-def _cut(area: shapely.Geometry, largest: float, longest: float) -> list[Polygon]:
+def _cut(area: BaseGeometry, largest: float, longest: float) -> list[Polygon]:
     found: list[Polygon] = []
     for part in shapely.get_parts(area):
         if not isinstance(part, Polygon) or part.area < 0.5:

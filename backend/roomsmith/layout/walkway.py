@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import shapely
-from shapely import Geometry
+from shapely.geometry.base import BaseGeometry
 
 from .boxes import Box
 from .floor import Floor
@@ -25,7 +25,7 @@ def is_obstacle(box: Box, boxes: Sequence[Box]) -> bool:
     return support is None or support.kind in NO_OBSTACLE or not support.holds(box, 1e-6)
 
 
-def access(box: Box, margin: float = 0.0) -> Geometry | None:
+def access(box: Box, margin: float = 0.0) -> BaseGeometry | None:
     """Where the disc's centre has to get to, if this piece is one that people use."""
     depth = STRIP_DEPTH - margin
     if box.kind in BEDS:
@@ -51,8 +51,8 @@ def unreachable(floor: Floor, boxes: Sequence[Box]) -> tuple[list[Box], list[Box
 class Walkway:
     """The generator's running form of the rule: a wider disc, and only what it could reach at the start."""
 
-    area: Geometry
-    targets: tuple[Geometry, ...]
+    area: BaseGeometry
+    targets: tuple[BaseGeometry, ...]
     radius: float
     rival: float | None  # in a room with no door: the size of the largest area that was cut off
 
@@ -93,7 +93,7 @@ def _door_indices(floor: Floor) -> list[int]:
     return sorted(indices, key=floor.opening_numbers.__getitem__)
 
 
-def _door_targets(floor: Floor, depth: float) -> list[tuple[Box, Geometry]]:
+def _door_targets(floor: Floor, depth: float) -> list[tuple[Box, BaseGeometry]]:
     targets = []
     for _, indices in groupby(_door_indices(floor), key=floor.opening_numbers.__getitem__):
         spans = [floor.openings[index] for index in indices]
@@ -103,11 +103,11 @@ def _door_targets(floor: Floor, depth: float) -> list[tuple[Box, Geometry]]:
 
 
 def _best_area(
-    floor: Floor, boxes: Sequence[Box], radius: float, doors: list[Geometry], used: list[Geometry]
-) -> Geometry:
+    floor: Floor, boxes: Sequence[Box], radius: float, doors: list[BaseGeometry], used: list[BaseGeometry]
+) -> BaseGeometry:
     """The connected free area that reaches the most doors and then pieces; with no door, the largest."""
     segments = 3 if radius > RADIUS else 12
-    free = floor.polygon.buffer(-radius, quad_segs=segments)
+    free: BaseGeometry = floor.polygon.buffer(-radius, quad_segs=segments)
     if obstacles := [box.footprint for box in boxes if is_obstacle(box, boxes)]:
         free = free.difference(shapely.union_all(shapely.buffer(obstacles, radius, quad_segs=segments)))
     parts = list(free.geoms) if isinstance(free, shapely.MultiPolygon) else [free]

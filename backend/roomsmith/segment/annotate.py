@@ -10,7 +10,7 @@ import torch
 
 from ..core.errors import InputError
 from ..core.names import known_name
-from ..device import choose_device
+from ..device import autocast, choose_device
 from .detections import Detection, encode_mask
 from .htc import HTC, Instances
 from .images import ImageSource, find_images, read_image
@@ -19,16 +19,6 @@ from .settings import PRECISIONS, THRESHOLD
 from .weights import load_model
 
 _GPU_BATCH_PIXELS = 8 * 640 * 480
-
-
-def autocast(device: torch.device, precision: str) -> torch.autocast:
-    """`auto` is bf16 where the hardware does it natively, and fp32 elsewhere."""
-    if device.type == "cuda":
-        native = torch.cuda.get_device_capability(device) >= (8, 0)
-    else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    wanted = precision == "bf16" or (precision == "auto" and native)
-    return torch.autocast(device.type, torch.bfloat16, enabled=wanted)
 
 
 class Annotator:

@@ -20,8 +20,8 @@ from tqdm import tqdm
 
 from ..core.errors import InputError
 from ..core.files import whole_file
-from ..device import choose_device
-from .annotate import Annotator, autocast
+from ..device import autocast, choose_device
+from .annotate import Annotator
 from .batches import Batch, Batches
 from .checkpoints import Checkpoint
 from .coco import CocoSet

@@ -76,6 +76,12 @@ def test_a_slab_is_read_at_its_top_and_a_shell_at_its_bottom(make):
         assert site.rings == RECTANGLE and site.matrix[2, 3] == pytest.approx(level)
 
 
+def test_a_slab_under_several_rooms_is_read_at_its_top(make):
+    points, faces = tiles([(0, 0, 15, 3), *((3 * n, 0, 3 * n + 2.8, 3) for n in range(5))])
+    floor = make.mesh([(x, y, 0.2 * (index > 3)) for index, (x, y) in enumerate(points)], faces)
+    assert [site.matrix[2, 3] for site in read_floors(floor)] == pytest.approx([0.2] * 5)
+
+
 def test_flipped_loose_doubled_and_overlapping_faces_give_four_corners(make):
     loose = [(0, 0), (4, 0), (4, 3), (0, 0.0002), (0, 3), (4, 3.0001)]
     assert rings(make.polygon(RECTANGLE[0][::-1])) == RECTANGLE

@@ -170,9 +170,7 @@ def _floors_among(levels: list[_Level]) -> list[_Level]:
     ]
     if not wide:
         raise InputError("its level faces are only narrow strips. Select the floor between the walls.")
-    tops = [
-        low for low in wide if not any(0 < high.z - low.z < STOREY and _hides(high, low) for high in wide)
-    ]
+    tops = [level for level in wide if not _is_underside(level, wide)]
     return [high for high in tops if not any(low.z < high.z and _share_ground(low, high) for low in tops)]
 
 
@@ -181,10 +179,10 @@ def _narrow(polygon: Polygon) -> bool:
     return bool(2 * area(polygon) < _NARROW * np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1).sum())
 
 
-def _hides(high: _Level, low: _Level) -> bool:
-    """A slab's top hides its underside, even if walls divide it. A table does not hide the floor."""
-    on_slab = high.z - low.z < 0.5 or area(high.polygon) > area(low.polygon) / 2
-    return on_slab and _share_ground(low, high) and area(high.polygon) > area(low.polygon) / 4
+def _is_underside(low: _Level, levels: list[_Level]) -> bool:
+    """A slab's top covers most of its underside, even if walls divide it. A table does not."""
+    over = (high for high in levels if 0 < high.z - low.z < STOREY and _share_ground(low, high))
+    return sum(area(high.polygon) for high in over) > area(low.polygon) / 2
 
 
 def _share_ground(a: _Level, b: _Level) -> bool:

@@ -48,7 +48,12 @@ def homes(scene: bpy.types.Scene) -> list[Home]:
     found = []
     for collection in scene.collection.children_recursive:
         floor = collection.get(keys.FLOOR)
-        if keys.RECORD not in collection or floor is None or scene not in floor.users_scene:
+        if (
+            collection.library
+            or keys.RECORD not in collection
+            or floor is None
+            or scene not in floor.users_scene
+        ):
             continue
         data = json.loads(collection[keys.RECORD])
         if data["format"] > FORMAT:
@@ -56,7 +61,8 @@ def homes(scene: bpy.types.Scene) -> list[Home]:
                 f"{collection.name!r}: format {data['format']} is newer than {FORMAT}. Update Roomsmith."
             )
         site = site_of_rings(floor, data["name"], [np.array(ring) for ring in data["rings"]])
-        stored = {field.name: data[field.name] for field in fields(Record)} | {"shell": tuple(data["shell"])}
+        stored = {field.name: data[field.name] for field in fields(Record)}
+        stored["shell"] = tuple(stored["shell"])
         found.append(Home(collection.session_uid, site, data["partial"], Record(**stored)))
     return found
 

@@ -80,7 +80,8 @@ def _tree(points: np.ndarray) -> KDTree:
 
 def _split_at_junctions(points: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """Where small faces meet one large one, its edge is split at their corners so that it can cancel."""
-    tree, pieces = _tree(points), []
+    tree = _tree(points)
+    pieces: list[tuple[int, int]] = []
     for start, end in edges.tolist():
         run = points[end] - points[start]
         length = float(np.hypot(*run))
@@ -90,7 +91,7 @@ def _split_at_junctions(points: np.ndarray, edges: np.ndarray) -> np.ndarray:
         on_edge = np.abs(_cross(offsets, run)) < WELD / 2 * length
         chain = [start, *near[on_edge][np.argsort(offsets[on_edge] @ run)].tolist(), end]
         pieces += pairwise(chain)
-    return np.array(pieces, int).reshape(-1, 2)
+    return np.array(pieces, np.int64).reshape(-1, 2)
 
 
 def _polygons(points: np.ndarray, edges: np.ndarray, *, even_odd: bool) -> list[Polygon]:

@@ -5,6 +5,8 @@ import math
 import bpy
 import numpy as np
 
+from ..meshes import placement
+
 
 def metres_per_unit(scene: bpy.types.Scene) -> float:
     units = scene.unit_settings
@@ -13,10 +15,7 @@ def metres_per_unit(scene: bpy.types.Scene) -> float:
 
 def frame(origin: np.ndarray, yaw: float, scale: float = 1.0) -> np.ndarray:
     """(4, 4): scales, turns about Z, and moves."""
-    cos, sin = scale * math.cos(yaw), scale * math.sin(yaw)
-    return np.array(
-        [[cos, -sin, 0, origin[0]], [sin, cos, 0, origin[1]], [0, 0, scale, origin[2]], [0, 0, 0, 1]]
-    )
+    return placement(origin[0], origin[1], origin[2], yaw) @ np.diag([scale, scale, scale, 1])
 
 
 def moved(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:

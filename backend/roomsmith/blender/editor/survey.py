@@ -66,7 +66,9 @@ def survey(
         elif piece.top > CARPET:
             bulky.append(thing.triangles(site))
 
-    structure = Structure(np.concatenate(bulky))
+    triangles = np.concatenate(bulky)
+    plans = triangles[..., :2]
+    structure = Structure(triangles[((plans.max(axis=1) > low) & (plans.min(axis=1) < high)).all(axis=1)])
     own_ceiling, (rings, walled) = structure.ceiling(site.rings), structure.within_walls(site.rings)
     height = own_ceiling or record.height
     boxed = [

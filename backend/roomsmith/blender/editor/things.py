@@ -51,7 +51,8 @@ def root_of(thing: bpy.types.Object) -> bpy.types.Object:
 
 def gather(ignored: Collection[bpy.types.Object] = ()) -> list[Thing]:
     """By name. Valid until the scene changes."""
-    depsgraph, things = bpy.context.evaluated_depsgraph_get(), {}
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    things: dict[bpy.types.Object, Thing] = {}
     for instance in depsgraph.object_instances:
         part = instance.object  # curves and text come again as instances, with a mesh
         owner = (instance.parent if instance.is_instance else part).original

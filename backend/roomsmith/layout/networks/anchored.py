@@ -4,12 +4,15 @@ B rooms, T tokens, K candidates, D channels; H channels for what surrounds a tok
 """
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ...core.categories import ROOM_TYPES
+from ...device import autocast
 from ..prefix import END, FIRST_ROOM_TYPE, KINDS
 from . import mixture
 from .relations import ALIGNMENT_COUNT, placements, seen_from
@@ -79,7 +82,9 @@ class Neighbour(nn.Module):
         edges = torch.cat([low - halves, low + halves, high - halves, high + halves], -1)
         plain = [centres / 2, extents, anchors[..., 3:], boxes[..., 5:], turn.cos(), turn.sin()]
         features = torch.cat([*plain, edges.tanh(), (6 * edges).tanh()], -1)
-        return self.second((self.first(features) + self.anchor_kind(anchor_kinds) + self.kind(kinds)).relu_())
+        mixed = self.first(features)
+        mixed = (mixed + self.anchor_kind(anchor_kinds).to(mixed)).add_(self.kind(kinds).to(mixed))
+        return self.second(mixed.relu_())
 
 
 class AnchoredNetwork(nn.Module):
@@ -94,7 +99,7 @@ class AnchoredNetwork(nn.Module):
             Waves(10, width),
             nn.Linear(3, width),
         )
-        self.blocks = nn.ModuleList(Block(width, settings.heads) for _ in range(settings.layers))
+        self.blocks: Any = nn.ModuleList(Block(width, settings.heads) for _ in range(settings.layers))
         self.norm = nn.LayerNorm(width)
         self.neighbour = Neighbour(around)
 
@@ -131,12 +136,17 @@ class AnchoredNetwork(nn.Module):
             parts = block.split(tokens)
             tokens = block(tokens, *parts, sees[:, None])
             memory.append(parts[1:])
-        pairs = self.neighbour(kinds[:, None], boxes[:, None], kinds[:, :, None], boxes[:, :, None])
+        with self.coarsely(boxes):
+            pairs = self.neighbour(kinds[:, None], boxes[:, None], kinds[:, :, None], boxes[:, :, None])
         return self.norm(tokens), pairs, memory
+
+    def coarsely(self, like: Tensor) -> torch.autocast:
+        """Pairs are most of training's work, and can do with fewer bits than positions."""
+        return autocast(like.device, "auto" if self.training else "fp32")
 
     def anchor_logits(self, state: Tensor, keys: Tensor, around: Tensor) -> Tensor:
         """For states (..., D) that know their category, over anchors (..., T, H)."""
-        offers = (self.room_at(around) + keys).relu_()
+        offers = (self.room_at(around) + keys.to(around)).relu_()
         return (offers @ self.query(state)[..., None])[..., 0] / 4
 
     def in_context(self, state: Tensor, anchor_state: Tensor, around: Tensor, anchor_box: Tensor) -> Tensor:
@@ -157,9 +167,11 @@ class AnchoredNetwork(nn.Module):
         state = states[room, place - 1] + self.order(any_order[at].long())  # (N, D)
         category = _log_odds(self.category(state), kinds)
 
-        around = pairs.cummax(1).values[room, place - 1]  # (N, T, H): about each anchor, before the target
+        so_far = torch.cat(list(accumulate(pairs.unbind(1), _maximum)))  # far quicker than cummax
+        around = so_far.index_select(0, (place - 1) * len(pairs) + room)  # (N, T, H): about each anchor
         state, anchor = state + self.chosen(kinds), target.anchor[at]
-        logits = self.anchor_logits(state, self.key(states)[room], around)
+        with self.coarsely(state):
+            logits = self.anchor_logits(state, self.key(states).index_select(0, room), around).to(state)
         placement = _log_odds(logits.masked_fill(scenes.places >= place[:, None], -1e4), anchor)
         around = around.take_along_dim(anchor[:, None, None], 1)[:, 0]
         context = self.in_context(state, states[room, anchor], around, scenes.boxes[room, anchor])
@@ -199,6 +211,11 @@ def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(
         nn.LayerNorm(inputs), nn.Linear(inputs, hidden), nn.SiLU(), nn.Linear(hidden, outputs)
     )
+
+
+def _maximum(first: Tensor, second: Tensor) -> Tensor:
+    """With a gradient that costs a third of `torch.maximum`'s."""
+    return first + (second - first).relu_()
 
 
 def _log_odds(logits: Tensor, index: Tensor) -> Tensor:

@@ -162,7 +162,8 @@ class Atiss(nn.Module):
         state = self.state(floor, scenes.kinds[:, first:], scalars[:, first:], shown[:, first:])
         kind = scenes.kinds.gather(1, target[:, None])[:, 0].clamp(max=END)
         category = -F.cross_entropy(self.category(state), kind, reduction="none")
-        state, placement, heads = torch.cat([state, self.chosen(kind)], -1), 0.0, iter(self.scalars)
+        state, heads = torch.cat([state, self.chosen(kind)], -1), iter(self.scalars)
+        placement = torch.zeros_like(category)
         for group in scalars.take_along_dim(target[:, None, None], 1)[:, 0].split(_GROUPS, -1):
             for value in group.split(1, -1):
                 placement = placement + mixture.log_likelihood(next(heads)(state), value, _HALF_BIN)

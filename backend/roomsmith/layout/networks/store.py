@@ -15,7 +15,11 @@ from .atiss import SHIPPED_SIZE, Atiss, AtissSession, AtissSettings
 from .interface import Session
 
 Network = AnchoredNetwork | Atiss
-PRESETS = {"default": AnchoredSettings(), "atiss": SHIPPED_SIZE, "atiss-paper": AtissSettings()}
+PRESETS: dict[str, AnchoredSettings | AtissSettings] = {
+    "default": AnchoredSettings(),
+    "atiss": SHIPPED_SIZE,
+    "atiss-paper": AtissSettings(),
+}
 _ARCHITECTURES: dict[str, tuple[Any, Any]] = {
     "anchored": (AnchoredNetwork, AnchoredSettings),
     "atiss": (Atiss, AtissSettings),

@@ -1,7 +1,7 @@
 """What a room has to get, from its type's essentials and the user's wishes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...core.categories import CATEGORIES
 from ...core.errors import InputError
@@ -81,5 +81,5 @@ class Brief:
         for essential in essentials:
             kinds = tuple(kind for kind in essential.kinds if kind not in self.unwanted)
             if kinds := tuple(kind for kind in kinds if kind in wanted) or kinds:
-                found.append(essential._replace(kinds=kinds))
+                found.append(replace(essential, kinds=kinds))
         return found

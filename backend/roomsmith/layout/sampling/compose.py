@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ...core.categories import CATEGORIES
 from ...core.room_json import MAX_OBJECTS
@@ -58,7 +59,7 @@ class _Composer:
     rules: Rules
     given: list[Box]
     start: Prefix
-    area: shapely.Geometry
+    area: BaseGeometry
     room_type: str
     brief: Brief
     placer: Placer

@@ -48,7 +48,7 @@ def around(site: Site) -> Iterator[Option]:
     parent, fit, gap = site.parent, site.fit(), site.between(site.recipe.gap)
     room, pitch = site.room, fit.size[0] + 0.13
     for distance in (gap, 0.03):
-        seats = []
+        seats: list[Box] = []
         for side in site.recipe.sides:
             length = 2 * (parent.hy if _SIDES[side][0] else parent.hx)
             if _SIDES[side][0] and length < 0.84 and len(seats) > 2:
@@ -88,7 +88,7 @@ def in_the_open(site: Site) -> Iterator[Option]:
     part = max(shapely.get_parts(core), key=lambda polygon: polygon.area)
     middle = shapely.maximum_inscribed_circle(part, 0.1)
     spots = [part.centroid.coords[0], middle.coords[0]]
-    frame = Box("", *spots[0], room.floor.heading, 0, 0, 0, 0)
+    frame = Box("", spots[0][0], spots[0][1], room.floor.heading, 0, 0, 0, 0)
     extent = np.ptp(shapely.get_coordinates(part) @ [[frame.cos, -frame.sin], [frame.sin, frame.cos]], axis=0)
     turns = (0.0, math.pi / 2) if extent[0] >= extent[1] else (math.pi / 2, 0.0)
     flip = site.dice.choice((0.0, math.pi))
