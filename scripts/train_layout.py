@@ -30,7 +30,7 @@ STREAM = 0x7EAC4E5  # with a shard's number, the seed of its rooms; no command d
 SHARD = 200
 TYPE_SHARES = (0.22, 0.24, 0.09, 0.11, 0.19, 0.15)  # more of the types that are harder to learn
 MOST_PIECES = 75  # the cost of a room grows with the square of its length
-RATES = {"default": 2e-3, "atiss": 1e-3}
+RATES = {"default": 7e-3, "atiss": 3e-3}
 
 
 def make_shard(work: Path, number: int) -> None:

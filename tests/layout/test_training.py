@@ -28,7 +28,7 @@ def test_a_few_steps_lower_the_loss(model, rooms, tmp_path):
     torch.manual_seed(0)
     network = new_network(model)
     before = loss(network)
-    loop.train(network, lambda: rooms, tmp_path / "w.safetensors", loop.Schedule(8, None, 150, 1e-3), CPU)
+    loop.train(network, lambda: rooms, tmp_path / "w.safetensors", loop.Schedule(8, None, 150, 4e-3), CPU)
     assert loss(load_network(tmp_path / "w.safetensors")[0]) < before - 0.5
     assert [path.name for path in tmp_path.iterdir()] == ["w.safetensors"]
 

@@ -23,7 +23,7 @@ from . import options, training_rooms
 @click.option(
     "--batch-tokens", type=click.IntRange(min=1), default=600, show_default=True, help="About 35 a room."
 )
-@click.option("--rate", type=click.FloatRange(0, min_open=True), default=5e-4, show_default=True)
+@click.option("--rate", type=click.FloatRange(0, min_open=True), default=2e-3, show_default=True)
 @training_rooms.future
 @options.seed
 @options.device

@@ -77,7 +77,7 @@ def command(
         settings = earlier.settings if earlier else PRESETS[str(preset)]
         settings = on_rung(settings, ladder) if ladder else settings
         batch = batch or (_DEFAULT.batch if process.device.type == "cuda" else 4)
-        rate = rate or _DEFAULT.rate * (batch / _DEFAULT.batch) ** 0.5 * (1 if preset else 0.5)
+        rate = rate or _DEFAULT.rate * (batch / _DEFAULT.batch) ** 0.5 * (1 if preset else 0.4)
         model = starting_model(settings, training, earlier or backbone, seed)
         trainer = Trainer(model, training, Schedule(steps, minutes, batch, rate, precision, seed), process)
         history = train(trainer, out, validation, workers, int8)

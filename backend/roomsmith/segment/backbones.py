@@ -33,7 +33,7 @@ class ResNet(nn.Module):
 
     def pretrained_rates(self) -> dict[nn.Parameter, float]:
         """The pretrained parameters, each with its share of the learning rate."""
-        return dict.fromkeys(self.parameters(), 0.4)
+        return dict.fromkeys(self.parameters(), 0.08)
 
 
 def _folded(x: Tensor, conv: nn.Conv2d, norm: nn.BatchNorm2d) -> Tensor:
@@ -118,7 +118,7 @@ class Dinov2(nn.Module):
         """Lower towards the input: what the early layers learnt from photos, renders cannot teach again."""
         embedding = [*self.patches.parameters(), self.class_token, self.positions]
         layers = [embedding, *(list(block.parameters()) for block in self.blocks)]
-        return {p: 0.1 * 0.8 ** (self.DEPTH - depth) for depth, layer in enumerate(layers) for p in layer}
+        return {p: 0.02 * 0.8 ** (self.DEPTH - depth) for depth, layer in enumerate(layers) for p in layer}
 
 
 def _stem_layer(inputs: int, outputs: int, stride: int) -> tuple[nn.Module, nn.Module]:

@@ -127,7 +127,7 @@ class Schedule:
     steps: int | None = None
     minutes: float | None = None
     batch: int = 16  # images a step, over all processes
-    rate: float = 6e-4  # AdamW's at its peak; a pretrained backbone gets a share of it
+    rate: float = 3e-3  # at its peak; a pretrained backbone gets a share of it
     precision: str = "auto"
     seed: int = 0
 

@@ -1,4 +1,4 @@
-"""The training loop: AdamW, a cosine schedule, and a moving average of the weights as the result."""
+"""The training loop: a cosine schedule, and a moving average of the weights as the result."""
 
 import copy
 import hashlib
@@ -7,7 +7,7 @@ import math
 import os
 import sys
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
@@ -21,6 +21,7 @@ from tqdm import tqdm
 from ..core.errors import InputError
 from ..core.files import whole_file
 from ..device import autocast, choose_device
+from ..optimiser import Optimiser
 from .annotate import Annotator
 from .batches import Batch, Batches
 from .checkpoints import Checkpoint
@@ -34,6 +35,7 @@ from .validation import evaluate
 from .weights import save_model
 
 _WARM_UP = 0.04  # share of the run
+_OUTPUTS = ("logits.weight", "deltas.weight")
 _REPORT_STEPS = 50
 _CHECKPOINT_SECONDS = 300
 _VALIDATIONS, _VALIDATION_IMAGES = 4, 200
@@ -92,38 +94,25 @@ class Trainer:
         pairs = zip(model.parameters(), self.average.parameters(), strict=True)
         self.trained, self.averaged = map(list, zip(*(p for p in pairs if p[0].requires_grad), strict=True))
 
-        shares, groups = model.backbone.pretrained_rates(), defaultdict(list)
-        for parameter in self.trained:
-            groups[shares.get(parameter, 1.0), 0.05 if parameter.ndim > 1 else 0.0].append(parameter)
-        self.optimizer = torch.optim.AdamW(
-            [
-                {"params": own, "share": share, "weight_decay": decay}
-                for (share, decay), own in groups.items()
-            ],
-            betas=(0.9, 0.99),
-            fused=True,
-        )
-        # bf16 needs no scaling. The scaler is here to skip a step that is not finite without the host's help.
-        self.guard = torch.amp.GradScaler(init_scale=1, growth_interval=2**30, enabled=device.type == "cuda")
+        shares = model.backbone.pretrained_rates()
+        hidden = [
+            weight
+            for name, weight in model.named_parameters()
+            if weight.ndim > 1 and weight not in shares and not name.endswith(_OUTPUTS)
+        ]
+        self.optimiser = Optimiser(model, hidden, shares)
 
     def step(self, batch: Batch, number: int, progress: float) -> dict[str, Tensor]:
         """`progress` runs from 0 to 1 over the run."""
         seeds = np.random.SeedSequence([self.schedule.seed, self.process.rank, number])
         torch.manual_seed(int(seeds.generate_state(1)[0]))
         rate = min(1, 0.01 + progress / _WARM_UP) * (0.51 + 0.49 * math.cos(math.pi * progress))
-        for group in self.optimizer.param_groups:
-            group["lr"] = self.schedule.rate * rate * group["share"]
 
         images, sizes, truth = batch.on(self.process.device)
         images = distort(images)
         with autocast(self.process.device, self.schedule.precision):
             losses = self.parallel(images, sizes, truth)
-        self.optimizer.zero_grad()
-        self.guard.scale(torch.stack(list(losses.values())).sum()).backward()
-        self.guard.unscale_(self.optimizer)
-        nn.utils.clip_grad_norm_(self.trained, 1.0)
-        self.guard.step(self.optimizer)
-        self.guard.update()
+        self.optimiser.step(torch.stack(list(losses.values())).sum(), self.schedule.rate * rate)
         decay = min(0.999, number / (number + 16))  # over about the last sixteenth of the steps so far
         torch.optim.swa_utils.get_ema_multi_avg_fn(decay)(self.averaged, self.trained, None)
         return {name: loss.detach() for name, loss in losses.items()}
@@ -178,7 +167,7 @@ class Trainer:
             **asdict(self.schedule),
             **asdict(self.model.settings),
         }
-        return Checkpoint(path, run, nn.ModuleList([self.model, self.average]), self.optimizer)
+        return Checkpoint(path, run, nn.ModuleList([self.model, self.average]), self.optimiser)
 
 
 def train(

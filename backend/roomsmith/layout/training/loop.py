@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from ...core.errors import InputError
 from ...core.files import whole_file
+from ...optimiser import Optimiser
 from ...weight_files import read_weights, write_weights
 from ..networks.store import Network, save_network
 from .data import TrainingSet
@@ -25,7 +26,7 @@ class Schedule:
     steps: int = 2000
     minutes: float | None = None  # if given, training takes this long instead
     batch_tokens: int = 1500  # a room has about 35
-    rate: float = 5e-4
+    rate: float = 2e-3
     seed: int = 0
 
     def share_done(self, step: int, seconds: float) -> float:
@@ -51,8 +52,9 @@ def _fit(
     network.to(device).train()
     if device.type == "cuda":
         torch.set_float32_matmul_precision("high")  # not bf16, whose 8 bits cannot place to a centimetre
-    optimisers = _optimisers(network, device)
-    checkpoint = _Checkpoint(store, network, optimisers, schedule)
+    linear = [layer.weight for layer in network.modules() if isinstance(layer, torch.nn.Linear)]
+    optimiser = Optimiser(network, linear, {})
+    checkpoint = _Checkpoint(store, network, optimiser, schedule)
     step, spent = checkpoint.restore()
     torch.manual_seed(schedule.seed + step)
     rng = np.random.default_rng([schedule.seed, step])
@@ -62,15 +64,9 @@ def _fit(
     with tqdm(total=100, desc="Training", bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}") as bar:
         while (done := schedule.share_done(step, spent)) < 1:
             for scenes in rooms.batches(schedule.batch_tokens, rng, device):
-                for group in (group for optimiser in optimisers for group in optimiser.param_groups):
-                    warm = min(1.0, done / 0.03 + 0.01)
-                    group["lr"] = schedule.rate * warm * (1 - math.sqrt(max(0.0, done - 0.3) / 0.7))
+                rate = min(1.0, done / 0.03 + 0.01) * (1 - math.sqrt(max(0.0, done - 0.3) / 0.7))
                 loss = network.loss(scenes)
-                network.zero_grad()
-                loss.backward()
-                torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-                for optimiser in optimisers:
-                    optimiser.step()
+                optimiser.step(loss, schedule.rate * rate)
                 step, spent = step + 1, time.monotonic() - started
                 recent.lerp_(loss.detach(), max(0.02, 1 / step))
                 if int(100 * done) > bar.n:
@@ -94,21 +90,11 @@ def _fit(
     }
 
 
-def _optimisers(network: Network, device: torch.device) -> list[torch.optim.Optimizer]:
-    """Muon for the linear layers' matrices, scaled so that it can share its rate with AdamW for the rest."""
-    matrices = [layer.weight for layer in network.modules() if isinstance(layer, torch.nn.Linear)]
-    rest = [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
-    return [
-        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=device.type != "mps"),
-    ]
-
-
 @dataclass(frozen=True)
 class _Checkpoint:
     path: Path
     network: Network
-    optimisers: list[torch.optim.Optimizer]
+    optimiser: Optimiser
     schedule: Schedule
 
     @property
@@ -116,14 +102,10 @@ class _Checkpoint:
         return asdict(self.schedule) | asdict(self.network.settings)
 
     def store(self, step: int, seconds: float) -> None:
-        moments = {
-            f"{number}/{index}/{key}": value
-            for number, optimiser in enumerate(self.optimisers)
-            for index, state in optimiser.state_dict()["state"].items()
-            for key, value in state.items()
-        }
         header = {"run": self.settings, "step": step, "seconds": seconds}
-        write_weights(self.path, "layout checkpoint", header, self.network.state_dict() | moments)
+        write_weights(
+            self.path, "layout checkpoint", header, self.network.state_dict() | self.optimiser.moments()
+        )
 
     def restore(self) -> tuple[int, float]:
         if not self.path.exists():
@@ -131,11 +113,6 @@ class _Checkpoint:
         header, tensors = read_weights(self.path, "layout checkpoint")
         if changed := [key for key, value in self.settings.items() if header["run"].get(key) != value]:
             raise InputError(f"{self.path}: was made with another {changed[0]}. Use the same, or delete it.")
-        for number, optimiser in enumerate(self.optimisers):
-            state: dict[int, dict[str, torch.Tensor]] = {}
-            for name in [name for name in tensors if name.startswith(f"{number}/")]:
-                _, index, key = name.split("/")
-                state.setdefault(int(index), {})[key] = tensors.pop(name)
-            optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-        self.network.load_state_dict(tensors)
+        self.network.load_state_dict({name: tensors.pop(name) for name in self.network.state_dict()})
+        self.optimiser.restore(tensors)
         return header["step"], header["seconds"]

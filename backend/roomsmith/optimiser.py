@@ -1,0 +1,67 @@
+"""The optimiser of all three networks: Muon (Jordan et al., 2024) for hidden layers, AdamW for the rest."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+import torch
+from torch import Tensor, nn
+
+
+class Optimiser:
+    def __init__(
+        self, network: nn.Module, hidden: Collection[Tensor], shares: Mapping[nn.Parameter, float]
+    ) -> None:
+        """`hidden` are weights of linear or channels-last layers; `shares` slow other parameters down."""
+        self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        # Muon takes only matrices, so it gets a view of each kernel.
+        self._matrices = {weight: _matrix(weight.detach()) for weight in hidden}
+        groups = defaultdict(list)
+        for parameter in self.parameters:
+            if parameter not in self._matrices:
+                groups[shares.get(parameter, 1.0)].append(parameter)
+        self._parts = (
+            torch.optim.Muon(self._matrices.values(), weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(
+                [{"params": own, "share": share} for share, own in groups.items()],
+                betas=(0.9, 0.98),
+                weight_decay=0.0,
+                fused=True,
+            ),
+        )
+
+    def step(self, loss: Tensor, rate: float) -> None:
+        """One clipped step down the loss. On a GPU, nothing here waits for a result."""
+        for parameter in self.parameters:
+            parameter.grad = None
+        loss.backward()
+        nn.utils.clip_grad_norm_(self.parameters, 1.0)
+        for weight, matrix in self._matrices.items():
+            matrix.grad = None if weight.grad is None else _matrix(weight.grad)
+        for part in self._parts:
+            for group in part.param_groups:
+                group["lr"] = rate * group.get("share", 1.0)
+            part.step()
+
+    def moments(self) -> dict[str, Tensor]:
+        return {
+            f"{number}/{index}/{name}": tensor
+            for number, part in enumerate(self._parts)
+            for index, state in part.state_dict()["state"].items()
+            for name, tensor in state.items()
+        }
+
+    def restore(self, moments: Mapping[str, Tensor]) -> None:
+        for number, part in enumerate(self._parts):
+            parameters = [parameter for group in part.param_groups for parameter in group["params"]]
+            state: dict[int, dict[str, Tensor]] = defaultdict(dict)
+            for key, tensor in moments.items():
+                owner, index, name = key.split("/")
+                if int(owner) == number:
+                    # Files hold plain strides, and fused AdamW needs a moment laid out as its parameter is.
+                    like = parameters[int(index)]
+                    state[int(index)][name] = torch.empty_like(like).copy_(tensor) if tensor.ndim else tensor
+            part.load_state_dict(part.state_dict() | {"state": state})
+
+
+def _matrix(weight: Tensor) -> Tensor:
+    return weight.movedim(1, -1).view(len(weight), -1)
