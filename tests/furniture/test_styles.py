@@ -4,6 +4,7 @@ import pytest
 from roomsmith.core.categories import ROOM_TYPES
 from roomsmith.core.errors import InputError
 from roomsmith.furniture.styles import STYLES, palette, style_name
+from roomsmith.furniture.tastes import TASTES
 from roomsmith.furniture.textures import PATTERNS, pixels, texture_key, tile_size
 
 INKS = ("d9bd94", "8a5a3a", "2c666c", "b0614a")
@@ -11,6 +12,13 @@ INKS = ("d9bd94", "8a5a3a", "2c666c", "b0614a")
 
 def test_numbers_draw_every_named_style_but_never_the_random_one():
     assert {style_name(None, number).split("/")[0] for number in range(200)} == set(STYLES) - {"random"}
+
+
+def test_a_new_style_leaves_stored_random_palettes_as_they_are(monkeypatch):
+    styles, uncached = [f"random/{number}" for number in range(5)], palette.__wrapped__
+    before = list(map(uncached, styles))
+    monkeypatch.setitem(TASTES, "coastal", TASTES["farmhouse"])
+    assert list(map(uncached, styles)) == before
 
 
 def test_names_are_read_as_people_type_them():

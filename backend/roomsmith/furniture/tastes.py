@@ -188,6 +188,10 @@ TASTES = {
 }
 
 
+# Rooms store only "random/<number>", so what that draws from must not grow with TASTES.
+_MIXED = ("scandinavian", "modern", "mid_century", "industrial", "traditional", "farmhouse", "japandi")
+
+
 def any_taste(dice: Dice) -> Taste:
     """Each choice from another style, and colours that no decorator would put together."""
 
@@ -197,7 +201,7 @@ def any_taste(dice: Dice) -> Taste:
             for _ in range(4)
         )
 
-    mixed = Taste(*(getattr(dice.pick(*TASTES.values()), field.name) for field in fields(Taste)))
+    mixed = Taste(*(getattr(TASTES[dice.pick(*_MIXED)], field.name) for field in fields(Taste)))
     tile = colors(0.4, 0.5, 0.92).split()[0]
     return replace(
         mixed,
