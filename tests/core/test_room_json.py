@@ -122,6 +122,8 @@ def test_units_apply_to_every_length_and_to_no_angle():
         ({"objects": [CHAIR] * 2_001}, "limit of 2,000"),
         ({"objects": [CHAIR | {"size": [1, -1, 1]}]}, "object 0.*above 0"),
         ({"objects": [CHAIR | {"size": [450, 500, 900]}]}, "object 0.*--units"),
+        ({"objects": [CHAIR | {"category": "a\ud83d"}]}, "object 0.*broken one"),
+        ({"objects": [CHAIR | {"category": "chair\0"}]}, "object 0.*control character"),
         ({"objects": [CHAIR | {"on": 1}]}, "object 0.*index of another"),
         ({"objects": [CHAIR | {"on": 1}, CHAIR | {"on": 0}]}, "rests on itself"),
     ],

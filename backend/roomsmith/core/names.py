@@ -1,6 +1,7 @@
 """Names as people type them."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 from .errors import unknown_name
@@ -8,7 +9,7 @@ from .errors import unknown_name
 
 def plain_name(name: str) -> str:
     """ "Living Room" and "living-room" both give "living_room"."""
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().lower())
 
 
 def known_name(kind: str, name: object, known: Collection[str]) -> str:

@@ -1,6 +1,7 @@
 """Rooms to and from their JSON form. Every room from outside enters through `room_from_json`."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _ROOM_KEYS = (
 )  # fmt: skip
 _OPENING_KEYS = ("kind", "a", "b", "sill", "top")
 _PIECE_KEYS = ("category", "center", "size", "yaw", "asset", "on", "like")
+_UNUSABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")  # in Blender's names, or on a terminal
 
 
 def room_from_json(data: Any, *, room_type: str | None = None, units: str = "m") -> Room:
@@ -119,6 +121,8 @@ def _number(value: Any, what: str) -> float:
 def _text(value: Any, what: str) -> str | None:
     if value is not None and not (isinstance(value, str) and value.strip()):
         raise InputError(f"{what} must be text, not {_shown(value)}.")
+    if value and _UNUSABLE.search(value):
+        raise InputError(f"{what} holds a control character or a broken one: {_shown(value)}. Remove it.")
     return value
 
 
