@@ -5,8 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from roomsmith.core.categories import CATEGORIES
+from roomsmith.core.categories import CATEGORIES, ROOM_TYPES
 from roomsmith.core.library_mesh import Finish, Mesh
+from roomsmith.layout.check import check
+from roomsmith.layout.floors import random_floor
+from roomsmith.library.catalogue import Catalogue
 from roomsmith.library.classify import clue_for
 from roomsmith.library.importers.found import Found
 from roomsmith.library.indexing import add
@@ -58,7 +61,9 @@ def test_words_and_size_decide_together(name, size, facts, expected):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not SWEET_HOME.is_dir(), reason="Debian's sweethome3d-furniture is not installed")
-def test_debians_furniture_gets_the_listed_categories(tmp_path, data_dir):
+def test_debians_furniture_gets_the_listed_categories_and_makes_valid_rooms(tmp_path, data_dir):
+    from roomsmith.layout.furnish import Furnisher
+
     files = {"Z": "BlendSwap-CC-0", "B": "BlendSwap-CC-BY", "K": "KatorLegaz", "S": "Scopia"}
     lists = re.findall(r"\*\*(\w+)\*\*((?: [ZBKS]\d+)+)", (data_dir / "furniture.md").read_text())
     listed = {f"furniture/{files[c[0]]}.sh3f#{c[1:]}": name for name, codes in lists for c in codes.split()}
@@ -66,4 +71,16 @@ def test_debians_furniture_gets_the_listed_categories(tmp_path, data_dir):
     with (tmp_path / "library" / "assets.csv").open(encoding="utf-8-sig", newline="") as file:
         found = {row["source"]: row["category"] for row in csv.DictReader(file)}
     assert len(listed) == 264
-    assert sum(found[source] == name for source, name in listed.items()) >= 200
+    right = sum(found[source] == name for source, name in listed.items())
+    floors = [(n, random_floor(np.random.default_rng(n), kind)) for n, kind in enumerate(ROOM_TYPES * 4)]
+    rooms = list(Furnisher(device="cpu", catalogue=Catalogue.open([tmp_path / "library"])).furnish(floors))
+    reports = list(map(check, rooms))
+    theirs = [piece.asset.startswith("user/") for room in rooms for piece in room.objects]
+    print(
+        f"{len(found)} indexed, {right} of 264 as listed; of {len(rooms)} rooms "
+        f"{sum(r.valid for r in reports)} valid, {sum(r.complete for r in reports)} complete; "
+        f"{sum(theirs)} of {len(theirs)} pieces from the library"
+    )
+    assert right >= 200
+    assert all(report.valid for report in reports)
+    assert np.mean(theirs) > 0.5

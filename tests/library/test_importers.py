@@ -2,6 +2,7 @@ import io
 import json
 import struct
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
@@ -66,6 +67,43 @@ def test_textures_are_found_beside_the_model_and_missing_ones_named(shop):
     assert "gone.jpg is missing; secret.png is missing" in shop.rows()[0]["note"]
 
 
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\r"), ("utf-16", "\r\n"), ("utf-8-sig", "\n")])
+def test_materials_as_exporters_write_them(shop, encoding, end):
+    faces = "".join(f"usemtl {name}\nf 1/1 2/1 3/1\n" for name in ("red", "wood", "lost"))
+    files = {
+        "rug.obj": f"mtllib a.mtl b b.mtl\nv 0 0 0\nv 2 0 0\nv 0 0 -1\nvt 0 0\n{faces}",
+        "a.mtl": "newmtl red\nKd 0,5 0,25 0,125\n",
+        "b b.mtl": "newmtl wood\nmap_Kd ch\u00eane.png\n",
+    }
+    for name, text in files.items():
+        (shop.source / name).write_bytes(text.replace("\n", end).encode(encoding))
+    (shop.source / "che\u0302ne.png").write_bytes(png())
+    (row,) = shop.add().rows
+    red, wood, _ = stored(shop, "rug").finishes
+    assert red.color == (0.5, 0.25, 0.125) and wood.texture
+    assert row["note"].endswith("; no MTL file has the material lost")
+
+
+def test_a_gltf_texture_that_is_no_picture_is_named(shop, make):
+    path = make.save(make.chair(), shop.source / "chair.gltf")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"images": [{"uri": "oak.png"}]}))
+    (shop.source / "oak.png").write_text("version https://git-lfs.github.com/spec/v1")
+    assert "oak.png is not a readable picture" in shop.add().rows[0]["note"]
+
+
+@pytest.mark.parametrize("side", [11_000, 30_000])  # Pillow itself refuses only the second
+def test_an_image_bomb_inside_a_glb_is_refused(shop, make, side):
+    chair = make.chair()
+    material = trimesh.visual.material.PBRMaterial(baseColorTexture=Image.new("RGB", (4, 4)))
+    chair.visual = trimesh.visual.TextureVisuals(uv=chair.vertices[:, :2], material=material)
+    data = bytearray(chair.export(file_type="glb"))
+    at = data.index(b"IHDR")
+    struct.pack_into(">2I", data, at + 4, side, side)
+    struct.pack_into(">I", data, at + 17, zlib.crc32(data[at : at + 17]))
+    (shop.source / "chair.glb").write_bytes(data)
+    assert "100 megapixels" in dict(shop.add().skipped)["source/chair.glb"]
+
+
 def test_gltf_nodes_materials_and_credit(shop, make):
     part = make.boxes((0.1, 0.9, 0, 0.8, -0.4, 0.4))
     material = trimesh.visual.material.PBRMaterial(
@@ -111,6 +149,15 @@ def test_sweet_home_sizes_rotation_and_credit_come_from_the_catalogue(shop, make
         "CC BY ©",
     )
     assert points[points[:, 2] > 0.8, 1].min() == pytest.approx(0.21)
+
+
+def test_no_sweet_home_entry_or_archive_is_passed_over_in_silence(shop, make):
+    twins = "".join(ENTRY.format(n, "Chair", "c.obj") for n in (1, 2)).replace("a#2", "a#1")
+    make.sh3f(shop.source / "twins.sh3f", twins.replace("\n", "\r"), {"c.obj": CUBE})
+    make.sh3f(shop.source / "void.sh3f", "", {})
+    outcome = shop.add()
+    assert len(outcome.rows) == 2
+    assert "lists no furniture" in dict(outcome.skipped)["source/void.sh3f"]
 
 
 def test_3d_future_models_take_their_labels(shop, make):

@@ -37,6 +37,22 @@ def test_adding_again_reads_changes_and_keeps_corrections(shop, make):
     assert len(list(shop.library.glob("meshes/*"))) == 2
 
 
+def test_adding_again_keeps_the_options_of_the_first_time(shop, make):
+    make.save(make.chair().apply_scale(50), shop.source / "x1.obj")
+    shop.add(category="throne", like="chair", units="cm", author="A. Maker", licence="CC BY")
+    first = shop.assets()
+    shop.add()
+    assert shop.assets() == first
+    shop.add(author="B. Maker")
+    assert (shop.rows()[0]["author"], shop.rows()[0]["licence"]) == ("B. Maker", "CC BY")
+
+
+def test_numbers_that_a_spreadsheet_respelt_are_no_corrections(shop, make):
+    shop.only("table.glb", make.table())
+    shop.edit(width="1,6", depth="0,90", height="0,75")
+    assert shop.only("table.glb", make.table(2.0)).size == (2.0, 0.9, 0.75)
+
+
 def test_a_lost_table_is_written_again(shop, make):
     asset = shop.only("chair.glb", make.chair())
     shop.table.unlink()
@@ -60,6 +76,27 @@ def test_namesakes_get_ids_of_their_own(shop, make):
         make.save(make.chair(), shop.source / folder / "chair.glb")
     shop.add()
     assert len(open_libraries([shop.library])) == 2
+
+
+def test_sources_that_are_named_alike_keep_their_assets_and_a_moved_one_its_ids(shop, make, tmp_path):
+    for name, color in ("red", (255, 0, 0, 255)), ("blue", (0, 0, 255, 255)):
+        chair = make.chair()
+        chair.visual.vertex_colors = color
+        make.save(chair, shop.source / name / "export" / "chair.glb")
+        add([shop.source / name / "export"], shop.library)
+    ids = set(open_libraries([shop.library]))
+    assert len(ids) == 2
+    add([shop.source.rename(tmp_path / "moved") / "red" / "export"], shop.library)
+    assert set(open_libraries([shop.library])) == ids
+
+
+def test_a_folder_of_the_users_meshes_is_not_taken_for_a_library(shop, make):
+    make.save(make.chair(), shop.source / "chair.glb")
+    make.save(make.chair(), shop.library / "meshes" / "chair.glb")
+    with pytest.raises(InputError, match="never written to"):
+        add([shop.library / "meshes"], shop.library)
+    with pytest.raises(InputError, match="holds other files"):
+        shop.add()
 
 
 def test_places_that_would_come_to_harm_are_refused(shop, make, tmp_path):

@@ -42,6 +42,11 @@ def test_the_table_survives_a_spreadsheet(shop, chair, save):
     assert shop.assets() == {"chair": chair}
 
 
+def test_a_category_is_the_same_however_its_accent_is_stored(shop, chair):
+    shop.edit(category="cafe\u0301 chair", like="chair")
+    assert shop.assets()["chair"].category == "caf\u00e9_chair"
+
+
 @given(text=st.text("=+-@'\",;a <é", max_size=8).map(str.strip))
 def test_text_comes_back_as_it_was_and_is_never_a_formula(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "table.csv"
@@ -58,6 +63,9 @@ def test_text_comes_back_as_it_was_and_is_never_a_formula(tmp_path_factory, text
         ({"width": "90 cm", "depth": "", "height": ""}, (0.9, 1.0, 1.8)),
         ({"front": "left"}, (0.5, 0.45, 0.9)),
         ({"front": "left", "width": "0.5", "depth": "0.45"}, (0.5, 0.45, 0.9)),
+        ({"front": "left", "height": "1"}, (0.5, 0.45, 1.0)),
+        ({"front": "left", "height": ""}, (0.5, 0.45, 0.9)),
+        ({"front": "left", "width": "0.5", "depth": "0.45", "height": "1"}, (0.5, 0.45, 1.0)),
         ({"front": "top", "up": "back"}, (0.45, 0.9, 0.5)),
     ],
 )

@@ -47,7 +47,7 @@ def command() -> None:
 def add(sources: tuple[Path, ...], library: Path, as_json: bool, **settings: Any) -> None:
     """Index files, or folders of them: GLB, glTF, OBJ, FBX, .blend, .sh3f and 3D-FUTURE.
 
-    Adding a source again reads its changes, and keeps your corrections in the table.
+    Adding a source again reads its changes, and keeps earlier options and your corrections in the table.
     """
     from ..library import indexing
 

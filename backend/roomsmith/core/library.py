@@ -132,13 +132,15 @@ def _asset(library: Path, record: Record, row: Row, category: str, like: str) ->
 def _size(row: Row, imported: Size, axes: list[int]) -> Size:
     """The size in the row. `axes` says along which axis of the stored mesh each of its lengths lies."""
     given = {axis: _length(column, row[column]) for axis, column in enumerate(SIZE_COLUMNS) if row[column]}
-    scales = [length / imported[axis] for axis, length in given.items()]
-    if len(given) == 3 and max(scales) < 1.02 * min(scales):
-        # The proportions are still those of the import, so the user has not followed the turn.
-        lengths = [given[axis] for axis in axes]
-    else:
-        scales = [length / imported[axes[axis]] for axis, length in given.items()] or [1.0]
-        lengths = [given.get(axis, imported[axes[axis]] * sum(scales) / len(scales)) for axis in range(3)]
+
+    def scales_of(lengths: dict[int, float]) -> list[float]:
+        return [length / imported[axes[axis]] for axis, length in lengths.items()] or [1.0]
+
+    # The user may have swapped the lengths along with a turn, or not: what distorts the mesh less is meant.
+    swapped = {axis: given[stored] for axis, stored in enumerate(axes) if stored in given}
+    given = min(given, swapped, key=lambda lengths: max(scales_of(lengths)) / min(scales_of(lengths)))
+    scales = scales_of(given)
+    lengths = [given.get(axis, imported[axes[axis]] * sum(scales) / len(scales)) for axis in range(3)]
     if max(lengths) > LARGEST:
         raise InputError(
             f"the asset would measure {max(lengths):g} m, over the limit of {LARGEST:g}. Sizes are in metres."
@@ -147,9 +149,14 @@ def _size(row: Row, imported: Size, axes: list[int]) -> Size:
     return width, depth, height
 
 
-def _length(column: str, cell: str) -> float:
+def metres_in(cell: str) -> float:
+    """0 if the cell holds no length."""
     match = _LENGTH.fullmatch(cell.lower())
-    length = float(match[1].replace(",", ".")) * UNITS[match[2] or "m"] if match else 0.0
+    return float(match[1].replace(",", ".")) * UNITS[match[2] or "m"] if match else 0.0
+
+
+def _length(column: str, cell: str) -> float:
+    length = metres_in(cell)
     if not length > 0:
         raise InputError(f"the {column} {cell[:40]!r} is not a length above 0. Write metres, such as 0.45.")
     return length

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ class Record:
     size: Size
     measures: Measures
     row: dict[str, str]  # its row of the table as the import wrote it, before any edit
+    given: dict[str, str] = field(default_factory=dict)  # the import's options, which hold for later ones
 
 
 def is_library(path: Path) -> bool:
@@ -66,6 +67,7 @@ def _entry(record: Record) -> dict[str, Any]:
         "hard": shape_json(record.measures.hard),
         "soft": shape_json(record.measures.soft),
         "row": record.row,
+        "given": record.given,
     }
 
 
@@ -83,4 +85,5 @@ def _record(entry: dict[str, Any]) -> Record:
         size=(width, depth, height),
         measures=Measures(read_shape(entry["hard"]), read_shape(entry["soft"])),
         row={column: str(cell) for column, cell in entry["row"].items()},
+        given={option: str(value) for option, value in entry.get("given", {}).items()},
     )

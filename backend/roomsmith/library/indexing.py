@@ -1,9 +1,10 @@
 """`library add`: reads sources into a library, and keeps the user's corrections of earlier imports."""
 
+import math
 import re
 import shutil
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,9 +14,9 @@ from PIL import Image
 from tqdm import tqdm
 
 from ..core.errors import InputError, RoomsmithError
-from ..core.library import category_and_like
-from ..core.library_index import INDEX, MATERIALS, MESHES, TABLE, Record, read_index, write_index
-from ..core.library_mesh import mesh_bytes
+from ..core.library import category_and_like, metres_in
+from ..core.library_index import INDEX, MATERIALS, MESHES, STORED_NAME, TABLE, Record, read_index, write_index
+from ..core.library_mesh import Mesh, mesh_bytes
 from ..core.library_table import SIZE_COLUMNS, Row, read_table, write_table
 from ..core.listings import LARGEST, USER_PREFIX
 from ..core.measure import measure
@@ -27,6 +28,7 @@ from .normalise import normalise
 from .store import MAX_PIXELS, Store, digest
 
 _LOCK = ".lock"
+_REMEMBERED = ("category", "like", "units", "up", "author", "licence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +67,11 @@ def add(sources: Sequence[Path], library: Path, settings: Settings | None = None
             names = ", ".join(map(str, sources))
             raise InputError(f"{names}: holds no model. Give a folder with {', '.join(SUFFIXES)} files.")
         stack.enter_context(_locked(library))
-        _earlier(library)  # a table that cannot be read is refused before the long work
+        earlier, _ = _earlier(library)  # a table that cannot be read is refused before the long work
+        remembered = {record.origin: record.given for record in earlier.values()}
         records = []
         for job in tqdm(jobs, "Indexing", unit=" files", disable=None):
-            for result in _results(job, store, settings):
+            for result in _results(job, store, settings, remembered):
                 if isinstance(result, Record):
                     records.append(result)
                 else:
@@ -80,12 +83,17 @@ def add(sources: Sequence[Path], library: Path, settings: Settings | None = None
 
 def _check_place(sources: Sequence[Path], library: Path) -> None:
     for source in sources:
-        if library.resolve().is_relative_to(source.resolve()):
+        if any(
+            (library / folder).resolve().is_relative_to(source.resolve()) for folder in (MESHES, MATERIALS)
+        ):
             raise InputError(
-                f"{library}: lies in the source {source}, which is never written to. Choose another place."
+                f"{library}: overlaps the source {source}, which is never written to. Choose another place."
             )
-    strangers = {path.name for path in library.glob("[!.]*")} - {MESHES, MATERIALS}
-    if library.is_file() or (strangers and INDEX not in strangers):
+    # An import that was killed has left stored files, and no index yet.
+    ours = all(path.name in (MESHES, MATERIALS) for path in library.glob("[!.]*")) and all(
+        STORED_NAME.fullmatch(path.name) for path in library.glob("[!.]*/[!.]*")
+    )
+    if library.is_file() or not (ours or (library / INDEX).exists()):
         raise InputError(f"{library}: holds other files, and is not a library. Name a new or empty folder.")
 
 
@@ -108,14 +116,16 @@ def _locked(library: Path) -> Iterator[None]:
             shutil.rmtree(library, ignore_errors=True)
 
 
-def _results(job: Job, store: Store, settings: Settings) -> list[Record | str]:
+def _results(job: Job, store: Store, settings: Settings, remembered: Mapping[str, Row]) -> list[Record | str]:
     """A record for each asset, or the cause of its failure."""
     results: list[Record | str] = []
     try:
         with warnings.catch_warnings(action="ignore"):
             for found in job.read():
                 results.append(
-                    _record(job, found, store, settings) if isinstance(found, Found) else str(found)
+                    _record(job, found, store, settings, remembered)
+                    if isinstance(found, Found)
+                    else str(found)
                 )
     except InputError as error:
         results.append(str(error))
@@ -129,16 +139,24 @@ def _results(job: Job, store: Store, settings: Settings) -> list[Record | str]:
     return results
 
 
-def _record(job: Job, found: Found, store: Store, settings: Settings) -> Record:
-    given = Clue({settings.like: 0.0}, "--category", stated=True) if settings.category else None
-    asset = normalise(found, given or clue_for(found, job.folders), settings.units, settings.up)
+def _record(
+    job: Job, found: Found, store: Store, settings: Settings, remembered: Mapping[str, Row]
+) -> Record:
+    """`remembered` has the options of earlier imports, by origin."""
+    origin, given = digest(f"{job.origin} {found.part}".encode(errors="replace")), {}
+    for option in _REMEMBERED:
+        if value := getattr(settings, option) or remembered.get(origin, {}).get(option):
+            given[option] = value
+    settings = replace(settings, **given)
+    stated = Clue({settings.like: 0.0}, "--category", stated=True) if settings.category else None
+    asset = normalise(found, stated or clue_for(found, job.folders), settings.units, settings.up)
     category, notes = settings.category or asset.category or "", [*asset.notes, *found.notes]
     if category and max(asset.size) > LARGEST:
         category, notes = "", [f"too large for a {category}: over {LARGEST:g} m", *notes[1:]]
     # Files called model.obj or scene.gltf go by their folder's name.
     name = job.folders[0] if job.folders and found.name.lower() in ("model", "scene", "mesh") else found.name
     slug = "-".join(re.findall(r"[^\W_]+", name.lower()))[:32].strip("-") or "asset"
-    asset_id = f"{USER_PREFIX}{slug}-{digest(f'{job.path} {found.part} {asset.size}'.encode())[:8]}"
+    asset_id = f"{USER_PREFIX}{slug}-{_mark(f'{job.path} {found.part}', asset.mesh)}"
     row = {
         "name": name,
         "category": category,
@@ -159,13 +177,23 @@ def _record(job: Job, found: Found, store: Store, settings: Settings) -> Record:
     }
     return Record(
         id=asset_id,
-        origin=digest(f"{job.origin} {found.part}".encode(errors="replace")),
+        origin=origin,
         mesh=store.put(mesh_bytes(asset.mesh), ".npz"),
         files=tuple(sorted(files)),
         size=asset.size,
         measures=measure(asset.mesh, asset.size),
         row={column: _one_line(text) for column, text in row.items()},
+        given=given,
     )
+
+
+def _mark(place: str, mesh: Mesh) -> str:
+    """Stays when a source moves, and tells red/export/chair.glb from blue/export/chair.glb."""
+    finishes = [replace(finish, original=None) for finish in mesh.finishes]  # no two saved .blends are equal
+    points = b"".join(
+        (1000 * values).round().astype("<i4").tobytes() for values in (mesh.vertices, mesh.colors)
+    )
+    return digest(f"{place} {finishes}".encode(errors="replace") + points)[:8]
 
 
 def _one_line(text: str) -> str:
@@ -205,6 +233,8 @@ def _merge(library: Path, imported: list[Record], store: Store) -> list[Row]:
 def _untouched(row: Row, before: Row, now: Row) -> Row:
     """The cells of `now` that may replace those of `row`, since the user has left them as they were."""
     edited = {column for column in now if row.get(column, before.get(column)) != before.get(column)}
+    # A spreadsheet respells numbers that nobody has touched.
+    edited -= {c for c in edited & {*SIZE_COLUMNS} if math.isclose(metres_in(row[c]), metres_in(before[c]))}
     for together in ({*SIZE_COLUMNS}, {"category", "like"}):
         edited |= together if edited & together else set()
     return {column: cell for column, cell in now.items() if column not in edited}

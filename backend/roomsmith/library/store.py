@@ -19,6 +19,14 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:20]
 
 
+def check_pixels(picture: Image.Image) -> None:
+    if picture.width * picture.height > MAX_PIXELS:
+        raise InputError(
+            f"a texture of {picture.width} × {picture.height} is over the limit of "
+            f"{MAX_PIXELS // 10**6} megapixels. Scale it down."
+        )
+
+
 class Store:
     def __init__(self, library: Path) -> None:
         self._library = library
@@ -30,11 +38,7 @@ class Store:
 
     def put_picture(self, picture: Image.Image) -> str:
         """`picture` may be still unread, so that one past the limit costs no memory."""
-        if picture.width * picture.height > MAX_PIXELS:
-            raise InputError(
-                f"a texture of {picture.width} × {picture.height} is over the limit of "
-                f"{MAX_PIXELS // 10**6} megapixels. Scale it down."
-            )
+        check_pixels(picture)
         photo = picture.format == "JPEG"
         if picture.mode.startswith("I"):  # 16 bits, which a plain conversion would clip to white
             picture = picture.point(lambda value: value * (1 / 256))

@@ -1,6 +1,9 @@
 """Reads a model and the files that it names, from a folder or an archive, and from nowhere else."""
 
+import json
 import posixpath
+import re
+import unicodedata
 import zipfile
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -9,6 +12,16 @@ from ...core.errors import InputError
 
 MAX_MEMBER_BYTES = 2 * 1024**3
 MAX_FILE_BYTES = 512 * 1024**2
+
+
+def statement_lines(data: bytes) -> bytes:
+    """An OBJ or MTL file, one statement a line. Its names are bytes in no stated encoding, and stay so."""
+    text = data.decode(json.detect_encoding(data), errors="surrogateescape").encode(errors="surrogateescape")
+    return re.sub(rb"\r\n?", b"\n", text).replace(b"\\\n", b" ")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()  # macOS stores accents apart from their letters
 
 
 class Files(ABC):
@@ -35,16 +48,16 @@ class Files(ABC):
     def find(self, reference: str, owner: str) -> str | None:
         """The file that `owner` names. Exporters often write paths of their own machine, in any case."""
         reference = reference.strip().strip('"').replace("\\", "/")
-        home, wanted = posixpath.dirname(owner), posixpath.basename(reference).lower()
+        home, wanted = posixpath.dirname(owner), _folded(posixpath.basename(reference))
         for place in (posixpath.dirname(reference), "", "textures", "Textures", "../textures"):
             folder = posixpath.normpath(posixpath.join(home, place))
             if not (folder.startswith("/") or ":" in place or ".." in folder.split("/")):
-                names = [name for name in self._names(folder) if name.lower() == wanted]
+                names = [name for name in self._names(folder) if _folded(name) == wanted]
                 if names:
                     exact = posixpath.basename(reference)
                     return posixpath.normpath(posixpath.join(folder, exact if exact in names else min(names)))
         # Renamed on packing: "Living room rug.jpg" has become "rug.jpg".
-        names = [name for name in self._names(home or ".") if wanted.endswith(f" {name.lower()}")]
+        names = [name for name in self._names(home or ".") if wanted.endswith(f" {_folded(name)}")]
         return posixpath.join(home, max(names, key=len)) if names else None
 
 

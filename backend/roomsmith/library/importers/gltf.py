@@ -1,5 +1,6 @@
 """glTF and GLB, through trimesh."""
 
+import base64
 import io
 import json
 import struct
@@ -13,7 +14,7 @@ from PIL import Image
 
 from ...core.errors import InputError
 from ...core.library_mesh import Finish, Mesh
-from ..store import Store
+from ..store import Store, check_pixels
 from .files import Files
 from .found import MAX_TRIANGLES, Y_UP_TO_Z_UP, Found, check_triangles, cleaned, joined
 
@@ -59,6 +60,31 @@ class GltfFile:
                     )
                 else:
                     self._notes.append(f"{unquote(uri)[-80:]} is missing")
+        self._check_pictures()
+
+    def _check_pictures(self) -> None:
+        """trimesh would drop a broken or huge texture without a word, and Blender would unpack it."""
+        buffers = [self._content(buffer) for buffer in self._header.get("buffers", ())]
+        for number, image in enumerate(self._header.get("images", ())):
+            if "bufferView" in image:
+                view = self._header["bufferViews"][image["bufferView"]]
+                data = buffers[view["buffer"]][view.get("byteOffset", 0) :][: view["byteLength"]]
+            else:
+                data = self._content(image)
+            try:
+                if data:  # else it is noted as missing
+                    check_pixels(Image.open(io.BytesIO(data)))
+            except OSError:
+                name = unquote(image["uri"]) if image.get("uri") in self._beside else f"texture {number}"
+                self._notes.append(f"{name[-80:]} is not a readable picture")
+
+    def _content(self, entry: dict[str, Any]) -> memoryview:
+        """Of a buffer or an image. One with no address is a .glb's second chunk."""
+        uri = entry.get("uri")
+        if uri is None:
+            return memoryview(self._data)[28 + struct.unpack_from("<I", self._data, 12)[0] :]
+        inline = uri.startswith("data:")
+        return memoryview(base64.b64decode(uri.partition(",")[2]) if inline else self._beside.get(uri, b""))
 
     @property
     def needs_blender(self) -> bool:

@@ -11,7 +11,7 @@ from PIL import Image
 
 from ...core.library_mesh import Finish
 from ..store import Store
-from .files import Files
+from .files import Files, statement_lines
 
 _OPTIONS = re.compile(r"^(?:-[a-zA-Z]+(?:\s+(?:on|off|[-+.\deE]+|[rgbmlz])(?=\s))+\s+)*")
 # The format has no metals, but the names of materials tell.
@@ -47,8 +47,10 @@ def read_mtl(
         return pictures[path]
 
     finishes = {}
-    for reference in dict.fromkeys(references):
-        path = locate(reference.decode(errors="replace"), owner)
+    # One statement may name several files, and a name may hold spaces.
+    lists = (re.split(r"(?i)(?<=\.mtl)\s+", line.decode(errors="replace").strip()) for line in references)
+    for reference in dict.fromkeys(name for names in lists for name in names):
+        path = locate(reference, owner)
         if path is not None:
             for name, statements in _statements(files.read(path)).items():
                 finishes[name] = _finish(name, statements, partial(picture, beside=path), srgb)
@@ -58,7 +60,7 @@ def read_mtl(
 def _statements(data: bytes) -> dict[bytes, dict[str, str]]:
     materials: dict[bytes, dict[str, str]] = {}
     current: dict[str, str] = {}
-    for key, rest in re.findall(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*(\w+)[ \t]+([^\r\n]*)", data):
+    for key, rest in re.findall(rb"(?m)^[ \t]*(\w+)[ \t]+(.*)", statement_lines(data)):
         if key.lower() == b"newmtl":
             current = materials[rest.strip()] = {}
         else:
@@ -70,7 +72,9 @@ def _finish(
     name: bytes, statements: dict[str, str], picture: Callable[[str], tuple[str | None, bool]], srgb: bool
 ) -> Finish:
     def numbers(key: str, default: float) -> list[float]:
-        found = re.findall(r"-?\d*\.?\d+(?:[eE][-+]?\d+)?", statements.get(key, ""))
+        text = statements.get(key, "")
+        text = text if "." in text else text.replace(",", ".")  # some exporters follow the user's locale
+        found = re.findall(r"-?\d*\.?\d+(?:[eE][-+]?\d+)?", text)
         return [float(number) for number in found] or [default]
 
     def share(key: str, default: float) -> float:

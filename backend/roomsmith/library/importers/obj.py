@@ -4,7 +4,6 @@ trimesh's reader will not do for furniture: it fans concave faces, which closes 
 frames, and it misplaces the relative indices that 3ds Max writes.
 """
 
-import json
 import re
 from dataclasses import replace
 
@@ -14,7 +13,7 @@ import shapely
 from ...core.errors import InputError
 from ...core.library_mesh import Finish, Mesh
 from ..store import Store
-from .files import Files
+from .files import Files, statement_lines
 from .found import check_triangles, cleaned
 from .mtl import read_mtl
 
@@ -25,7 +24,7 @@ _VALUES = (b"v", b"vt", b"vn")
 
 def read_obj(files: Files, path: str, store: Store, srgb: bool = False) -> tuple[Mesh, list[str]]:
     """The mesh in the file's own frame, and notes on the files that it names but that are absent."""
-    text = _joined_lines(files.read(path))
+    text = statement_lines(files.read(path))
     check_triangles(text.count(b"\nf ") or 1)  # before the work of parsing
     lines: dict[bytes, list[bytes]] = {key: [] for key in (*_VALUES, b"f", b"mtllib")}
     points, uvs, normals, faces = (lines[key] for key in (*_VALUES, b"f"))
@@ -49,18 +48,15 @@ def read_obj(files: Files, path: str, store: Store, srgb: bool = False) -> tuple
     plain = Finish(painted=len(mesh.colors) > 0)
     used, slots = np.unique(mesh.slots, return_inverse=True)
     every = [finishes.get(name, plain) for name in names]
+    undefined = [name for name, slot in names.items() if name and name not in finishes and slot in used]
+    if undefined and not any(".mtl" in note.lower() for note in notes):
+        notes.append(f"no MTL file has the material {undefined[0].decode(errors='replace')[:60]}")
     return cleaned(replace(mesh, slots=slots, finishes=tuple(every[index] for index in used))), notes
 
 
 def read_points(data: bytes) -> np.ndarray:
     """Only the vertices, (V, 3). Raises ValueError if they are malformed."""
-    return _numbers(_VERTEX.findall(_joined_lines(data)), 3)
-
-
-def _joined_lines(data: bytes) -> bytes:
-    # Names in these files are bytes in no stated encoding, and stay so.
-    text = data.decode(json.detect_encoding(data), errors="surrogateescape")
-    return re.sub(rb"\\\r?\n", b" ", text.encode(errors="surrogateescape"))
+    return _numbers(_VERTEX.findall(statement_lines(data)), 3)
 
 
 def _numbers(lines: list[bytes], count: int) -> np.ndarray:

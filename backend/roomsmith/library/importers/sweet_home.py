@@ -1,6 +1,7 @@
 """Sweet Home 3D furniture libraries (.sh3f): a zip of OBJ models, with a catalogue that gives their sizes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -22,14 +23,18 @@ def sweet_home_jobs(archive: Archive, path: str, origin: str, store: Store) -> I
     for key, value in _properties(archive.read(CATALOGUE).decode("latin-1")):
         field, _, suffix = key.partition("#")
         (entries.setdefault(int(suffix), {}) if suffix.isdecimal() else about)[field] = value
+    if not entries:
+        raise InputError(f"its {CATALOGUE} lists no furniture. Save it with the Furniture Library Editor.")
+    ids = Counter(entry.get("id") for entry in entries.values())
     for number, entry in sorted(entries.items()):
+        key = entry.get("id", number) if ids[entry.get("id")] == 1 else number
         read = partial(_read, archive, {"license": about.get("license", "")} | entry, store)
-        yield Job(f"{path}#{number}", f"{origin}#{entry.get('id', number)}", read)
+        yield Job(f"{path}#{number}", f"{origin}#{key}", read)
 
 
 def _properties(text: str) -> Iterator[tuple[str, str]]:
     """Java's properties format, which is always Latin-1."""
-    text = re.sub(r"(?<!\\)\\\r?\n[ \t]*", "", text)
+    text = re.sub(r"(?<!\\)\\\n[ \t]*", "", re.sub(r"\r\n?", "\n", text))
     for key, value in re.findall(r"(?m)^[ \t]*([^#!\s=:][^\s=:]*)[ \t]*[=: \t][ \t]*([^\r\n]*)", text):
         plain = re.sub(
             r"\\u([0-9a-fA-F]{4})|\\(.)",
