@@ -5,10 +5,14 @@ import pytest
 import trimesh
 from pycocotools.coco import COCO
 
+from roomsmith.cli.dataset import raise_for_failures
+from roomsmith.core.errors import InputError, RoomsmithError
 from roomsmith.core.library import open_libraries
 from roomsmith.core.room import Piece
 from roomsmith.core.room_files import read_rooms, write_rooms
 from roomsmith.core.room_json import room_to_json
+from roomsmith.dataset.folder import Failure
+from roomsmith.dataset.writer import Summary
 
 SMALL = ("--views", 1, "--size", "64x48", "--quality", "draft", "--workers", 1)
 CROSSED = {"id": "bow", "room_type": "office", "floor": [[0, 0], [4, 4], [4, 0], [0, 3]]}
@@ -88,6 +92,13 @@ def test_bad_input_gets_one_message_and_no_folder(tmp_path, run_cli, bedroom, ar
     assert not (tmp_path / "set").exists()
 
 
+def test_a_lost_room_is_not_called_bad_input():
+    failures = [Failure(0, "crossed", bad_input=True), Failure(1, "crashed", bad_input=False)]
+    with pytest.raises(RoomsmithError, match="1: crashed") as raised:
+        raise_for_failures(Summary(failures=failures))
+    assert not isinstance(raised.value, InputError)
+
+
 def test_a_file_in_place_of_the_folder_is_refused(tmp_path, run_cli):
     (tmp_path / "taken").write_text("mine")
     result = run_cli("dataset", tmp_path / "taken")
@@ -118,4 +129,8 @@ def test_a_library_brings_its_category_and_credit_and_may_not_change(tmp_path, r
     assert [coco.cats[annotation["category_id"]]["name"] for annotation in coco.anns.values()] == ["piano"]
     assert "&#60;b&#62;Makers&#60;/b&#62; | CC BY 4.0" in (tmp_path / "set/CREDITS.md").read_text()
     assert str(tmp_path) not in (tmp_path / "set/dataset.json").read_text()
+    table = tmp_path / "library/assets.csv"
+    table.write_bytes(table.read_bytes().replace(b"CC BY 4.0", b"CC BY-SA 4.0"))
+    assert "(0 new)" in run_cli(*command, *SMALL, *library).stdout
+    assert "CC BY-SA 4.0" in (tmp_path / "set/CREDITS.md").read_text()
     assert "--library was" in run_cli(*command, *SMALL).stderr

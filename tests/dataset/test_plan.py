@@ -71,6 +71,17 @@ def test_a_bare_floor_is_furnished_unless_taken_as_it_is(bedroom):
     assert not orders([bedroom], as_is=True)[0].room.objects
 
 
+def test_a_style_that_the_user_wrote_does_not_pass_a_room_off_as_furnished(rooms):
+    (order,) = orders([replace(rooms[0], style="japandi")])
+    assert len(order.room.objects) > len(rooms[0].objects)
+    assert order.room.style == "japandi"
+
+
+def test_a_slip_in_a_room_that_is_taken_as_it_is_gets_a_warning(room_with):
+    (order,) = orders([room_with("sofaa")], as_is=True)
+    assert "Did you mean 'sofa'" in order.room.warnings[0]
+
+
 def test_rooms_keep_a_listed_type_and_the_others_take_the_list_in_turn(tmp_path, bedroom):
     entry = room_to_json(bedroom)
     path = tmp_path / "rooms.json"

@@ -115,10 +115,13 @@ def test_a_run_is_extended_and_given_more_labels(
     tmp_path, rooms, monkeypatch, undisturbed, labels_in, tiny_weights
 ):
     monkeypatch.setattr(processes, "ROOMS_PER_PROCESS", 3)
+    launch, launched = processes.Worker._launch, []
+    monkeypatch.setattr(processes.Worker, "_launch", lambda worker: launched.append(launch(worker)))
     make_dataset(tmp_path, replace(SMALL, formats=()), rooms[:2], machine=ONE)
     with pytest.raises(InputError, match="other --rooms: room 0"):
         make_dataset(tmp_path, SMALL, rooms[::-1], machine=ONE)
     assert make_dataset(tmp_path, SMALL, rooms, machine=ONE).made == 4
+    assert len(launched) == 3  # one for each run, and a fresh one after three rooms
     assert labels_in(tmp_path) == labels_in(undisturbed)
     assert (
         make_dataset(tmp_path, replace(SMALL, labels="both", weights=tiny_weights), rooms, machine=ONE).made

@@ -29,13 +29,14 @@ def command(
     device: str,
     blender: Path | None,
 ) -> None:
-    """Furnish a built-in floor, render it and label it, into the folder OUT (roomsmith-demo)."""
+    """Furnish a built-in floor, render it and label it, into the folder OUT (roomsmith-demo).
+
+    An earlier demo in that folder is replaced.
+    """
     from ..dataset import demo
-    from ..dataset.run import make_dataset
 
     settings = replace(demo.SETTINGS, seed=seed, style=style, size=size, quality=quality, weights=weights)
-    raise_for_failures(make_dataset(out, settings, [demo.FLOOR], machine=Machine(device, blender=blender)))
-    demo.draw_pictures(out)
+    raise_for_failures(demo.make_demo(out, settings, Machine(device, blender=blender)))
     for title, name in (
         ("All in one picture", "overview.jpg"),
         ("Plan", "plan.png"),

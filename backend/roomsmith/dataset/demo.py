@@ -1,17 +1,19 @@
 """The whole path on one built-in floor, ending in pictures."""
 
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from ..core.files import whole_file
+from ..core.files import whole_file, write_whole
 from ..core.room import Opening, Room
 from ..core.room_files import read_rooms
 from ..layout.plan import draw_plan
-from .folder import Folder, frame_name, room_name
+from .folder import Folder, frame_name, room_file, room_name
 from .overlays import overlays
-from .settings import Settings
+from .run import Summary, make_dataset
+from .settings import Machine, Settings
 
 # An L with a bay window.
 FLOOR = Room(
@@ -34,6 +36,7 @@ SETTINGS = Settings(
     views=3, camera="person", time="day", fullness=0.7, wanted={"rug": 1, "armchair": 1, "plant": 1}
 )
 
+_OPTIONS = {"seed", "style", "size", "quality", "weights"}  # in which two demos may differ
 _TITLES = {"render": "Render", "exact": "Exact masks", "htc": "HTC's masks"}
 _CELL_WIDTH = 420
 _GAP = 8
@@ -41,11 +44,46 @@ _HEAD = 44
 _PAPER, _INK = "#ffffff", "#23211e"
 
 
-def draw_pictures(path: Path) -> None:
+def make_demo(path: Path, settings: Settings, machine: Machine) -> Summary:
+    """An earlier demo in the folder gives way, once the new one is whole. Other files there stay."""
+    folder = Folder(path)
+    if not _holds_demo(folder):
+        return _made(path, settings, machine)
+    with folder.alone(), tempfile.TemporaryDirectory(prefix="roomsmith-") as scratch:
+        summary = _made(Path(scratch), settings, machine)
+        if not summary.failures:
+            folder.forget(0)
+            for overlay in path.glob(f"overlays/{room_name(0)}_*.png"):
+                overlay.unlink()
+            for file in Path(scratch).rglob("*"):
+                if file.is_file() and file.suffix != ".lock":
+                    write_whole(path / file.relative_to(scratch), file.read_bytes())
+    return summary
+
+
+def _holds_demo(folder: Folder) -> bool:
+    """Also one that was interrupted, but no dataset of the user's own."""
+    manifest, ours = folder.manifest(), SETTINGS.to_json("given", None)
+    return (
+        manifest is not None
+        and all(manifest["settings"].get(key) == ours[key] for key in ours.keys() - _OPTIONS)
+        and folder.finished() in ([], [0])
+        and (folder.read(room_file(0)) or {"id": FLOOR.id}).get("id") == FLOOR.id
+    )
+
+
+def _made(path: Path, settings: Settings, machine: Machine) -> Summary:
+    summary = make_dataset(path, settings, [FLOOR], machine=machine)
+    if not summary.failures:
+        _draw_pictures(path)
+    return summary
+
+
+def _draw_pictures(path: Path) -> None:
     """Adds plan.png, overlays/ and overview.jpg to the dataset of the demo's room."""
     folder = Folder(path)
     manifest = folder.manifest() or {}
-    plan = draw_plan(read_rooms(path / "rooms" / f"{room_name(0)}.json")[0])
+    plan = draw_plan(read_rooms(path / room_file(0))[0])
     _save(plan, path / "plan.png")
     views = range(len(next(folder.receipts([0])).sizes))
     for view in views:

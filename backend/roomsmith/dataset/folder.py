@@ -214,7 +214,7 @@ class Folder:
 
     def forget(self, number: int) -> None:
         """Removes all of a room that is about to be made again, or that has failed."""
-        names = [_state_file("done", number), predictions_file(number), f"rooms/{room_name(number)}.json"]
+        names = [_state_file("done", number), predictions_file(number), room_file(number)]
         for name in names:
             (self.path / name).unlink(missing_ok=True)
         for view in range(MAX_VIEWS):
@@ -258,6 +258,10 @@ class Folder:
 
     def write(self, name: str, content: Any) -> None:
         write_whole(self.path / name, json.dumps(content))
+
+
+def room_file(number: int) -> str:
+    return f"rooms/{room_name(number)}.json"
 
 
 def predictions_file(number: int) -> str:

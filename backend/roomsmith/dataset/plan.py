@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.categories import CATEGORIES, ROOM_TYPES
+from ..core.doubts import doubts
 from ..core.errors import InputError, RoomsmithError
 from ..core.names import known_name
 from ..core.request import Wishes
@@ -189,13 +190,15 @@ class Plan:
 
     def _is_ready(self, room: Room) -> bool:
         """Whether a room is rendered as it came: on request, or because Roomsmith has furnished it."""
-        return self.settings.as_is or bool(room.objects and room.style and not self.wishes.wanted)
+        furnished = bool(room.objects) and "/" in (room.style or "")  # a user writes a style with no number
+        return self.settings.as_is or (furnished and not self.wishes.wanted)
 
     def _styled(self, number: int, room: Room | InputError) -> Room | InputError:
         if isinstance(room, InputError):
             return room
         if error := _fault(room):
             return error
+        room = replace(room, warnings=tuple(dict.fromkeys([*room.warnings, *doubts(room)])))
         if room.style and not self.settings.style:
             return room
         draw = int(room_rng(self.settings.seed, number, "style").integers(2**31))

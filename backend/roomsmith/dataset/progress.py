@@ -4,10 +4,12 @@ import json
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tqdm import tqdm
 
+from ..core.errors import InputError
 from ..core.files import write_whole
 
 
@@ -37,7 +39,10 @@ class Progress:
                 self._rooms[room] = frames
             self._done += step
             self._bar.update(step)
-            self._publish()
+            with suppress(
+                InputError
+            ):  # on Windows, while its reader has it open; the next frame writes again
+                self._publish()
 
     def close(self) -> None:
         self._bar.close()
@@ -47,10 +52,7 @@ class Progress:
             made, left = self._done - self._first, self._total - self._done
             seconds = (time.monotonic() - self._start) / made * left if made else None
             state = {"done": self._done, "total": self._total, "seconds_left": seconds}
-            try:
-                write_whole(self._path, json.dumps(state))
-            except PermissionError:  # on Windows, while its reader has it open; the next frame writes again
-                return
+            write_whole(self._path, json.dumps(state))
 
 
 def note(text: str) -> None:

@@ -14,8 +14,10 @@ from tqdm import tqdm
 from ..core.files import write_whole
 from ..core.library import credits, fingerprint, open_libraries
 from ..core.listings import own_categories
+from ..core.room import Room
+from ..core.room_files import read_rooms
 from ..core.room_json import room_to_json
-from .folder import Failure, Folder, Receipt, predictions_file, room_name
+from .folder import Failure, Folder, Receipt, predictions_file, room_file
 from .frame_files import FrameFiles, Job
 from .merge import merge
 from .plan import Order
@@ -90,12 +92,8 @@ class Writer:
         if len(sizes) < views:
             warning = f"only {len(sizes)} of {views} views were found: the room is too cramped or too bare."
             room = replace(room, warnings=(*room.warnings, warning))
-        name, content = (
-            f"rooms/{room_name(order.number)}.json",
-            f"{json.dumps(room_to_json(room))}\n".encode(),
-        )
+        name, content = room_file(order.number), f"{json.dumps(room_to_json(room))}\n".encode()
         write_whole(self.folder.path / name, content)
-        used = credits(self._assets, (piece.asset for piece in room.objects if piece.asset))
         receipt = Receipt(
             number=order.number,
             origin=order.origin,
@@ -105,10 +103,19 @@ class Writer:
             files=files | {name: len(content)},
             seconds=seconds,
             warnings=list(room.warnings),
-            credits=[[credit.name, credit.author, credit.licence, credit.source] for credit in used],
+            credits=self._credits(room),
         )
         self.folder.commit(receipt)
         return receipt
+
+    def _credits(self, room: Room) -> list[list[str]]:
+        return list(map(list, credits(self._assets, (piece.asset for piece in room.objects if piece.asset))))
+
+    def _credit_anew(self, receipt: Receipt) -> None:
+        """Authors and licences may have been corrected in the library's table since the room was made."""
+        now = self._credits(read_rooms(self.folder.path / room_file(receipt.number))[0])
+        if now != receipt.credits:
+            self.folder.commit(replace(receipt, credits=now))
 
     def fail(self, failure: Failure) -> None:
         self.folder.fail(failure)
@@ -129,5 +136,9 @@ class Writer:
         with tqdm(desc="Labelling earlier rooms", total=len(numbers), unit="room", delay=3) as bar:
             for start in range(0, len(numbers), _CATCH_UP_ROOMS):
                 batch = numbers[start : start + _CATCH_UP_ROOMS]
-                self.label(list(self.folder.receipts(batch)))
+                receipts = list(self.folder.receipts(batch))
+                self.label(receipts)
+                for receipt in receipts:
+                    if receipt.credits and "libraries" in self._record:  # the very ones that it was made from
+                        self._credit_anew(receipt)
                 bar.update(len(batch))
