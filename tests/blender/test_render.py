@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from roomsmith.blender import render
+from roomsmith.blender import devices, render
 from roomsmith.blender.cameras import choose_views
 from roomsmith.blender.devices import choose_device, gpus
 from roomsmith.blender.frames import SHELL_CLASSES, RenderSettings, Rig
@@ -178,6 +178,14 @@ def test_a_missing_gpu_is_refused_with_the_devices_that_there_are():
     assert choose_device("auto") == [*gpus(), "cpu"][0]
     with pytest.raises(InputError, match=r"'cuda:77'.*auto, cpu"):
         choose_device("cuda:77")
+
+
+def test_workers_take_the_gpus_in_turn_unless_one_is_named(monkeypatch):
+    monkeypatch.setattr(devices, "gpus", lambda: ["OPTIX:0", "OPTIX:1"])
+    for name, numbers in ("auto", "010"), ("cuda", "010"), ("cuda:1", "111"):
+        assert [choose_device(name, worker) for worker in range(3)] == [f"OPTIX:{n}" for n in numbers]
+    with pytest.raises(InputError, match="cuda:0, cuda:1"):
+        choose_device("cuda:7")
 
 
 @pytest.mark.slow

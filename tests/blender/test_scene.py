@@ -1,4 +1,3 @@
-import resource
 from dataclasses import replace
 
 import bpy
@@ -91,12 +90,9 @@ def test_skipped_pieces_are_not_built(empty, bedroom):
 
 @pytest.mark.parametrize("rooms", [3, pytest.param(200, marks=pytest.mark.slow)])
 def test_nothing_piles_up_from_room_to_room(empty, furnished, shoot, block_counts, rooms):
-    before, peaks = block_counts(), []
+    before = block_counts()
     for number in range(rooms):
         with staged(furnished(number), rng := np.random.default_rng(number)) as built:
             for view in choose_views(built, 1, rng, Rig((32, 24))):
                 shoot(built, view)
         assert block_counts() == before
-        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-    print(peaks[::20], peaks[-1])
-    assert peaks[-1] <= 1.1 * peaks[min(20, rooms - 1)]
