@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from PIL import Image
@@ -143,10 +144,11 @@ def _record(
     job: Job, found: Found, store: Store, settings: Settings, remembered: Mapping[str, Row]
 ) -> Record:
     """`remembered` has the options of earlier imports, by origin."""
-    origin, given = digest(f"{job.origin} {found.part}".encode(errors="replace")), {}
-    for option in _REMEMBERED:
-        if value := getattr(settings, option) or remembered.get(origin, {}).get(option):
-            given[option] = value
+    origin = digest(f"{job.origin} {found.part}".encode(errors="replace"))
+    earlier = remembered.get(origin, {})
+    given: dict[str, Any] = {
+        option: value for option in _REMEMBERED if (value := getattr(settings, option) or earlier.get(option))
+    }
     settings = replace(settings, **given)
     stated = Clue({settings.like: 0.0}, "--category", stated=True) if settings.category else None
     asset = normalise(found, stated or clue_for(found, job.folders), settings.units, settings.up)

@@ -20,6 +20,7 @@ from .mtl import read_mtl
 _STATEMENT = re.compile(rb"^[ \t]*(v|vt|vn|f|usemtl|mtllib)[ \t]+([^\r\n]*)", re.MULTILINE)
 _VERTEX = re.compile(rb"^[ \t]*v[ \t]+([^\r\n]*)", re.MULTILINE)
 _VALUES = (b"v", b"vt", b"vn")
+_NO_MATERIAL = (b"", b"(null)", b"None")  # as Blender has written it
 
 
 def read_obj(files: Files, path: str, store: Store, srgb: bool = False) -> tuple[Mesh, list[str]]:
@@ -48,7 +49,9 @@ def read_obj(files: Files, path: str, store: Store, srgb: bool = False) -> tuple
     plain = Finish(painted=len(mesh.colors) > 0)
     used, slots = np.unique(mesh.slots, return_inverse=True)
     every = [finishes.get(name, plain) for name in names]
-    undefined = [name for name, slot in names.items() if name and name not in finishes and slot in used]
+    undefined = [
+        name for name, slot in names.items() if name not in (*_NO_MATERIAL, *finishes) and slot in used
+    ]
     if undefined and not any(".mtl" in note.lower() for note in notes):
         notes.append(f"no MTL file has the material {undefined[0].decode(errors='replace')[:60]}")
     return cleaned(replace(mesh, slots=slots, finishes=tuple(every[index] for index in used))), notes

@@ -27,9 +27,9 @@ def sweet_home_jobs(archive: Archive, path: str, origin: str, store: Store) -> I
         raise InputError(f"its {CATALOGUE} lists no furniture. Save it with the Furniture Library Editor.")
     ids = Counter(entry.get("id") for entry in entries.values())
     for number, entry in sorted(entries.items()):
-        key = entry.get("id", number) if ids[entry.get("id")] == 1 else number
+        own = entry.get("id", number) if ids[entry.get("id")] == 1 else number
         read = partial(_read, archive, {"license": about.get("license", "")} | entry, store)
-        yield Job(f"{path}#{number}", f"{origin}#{key}", read)
+        yield Job(f"{path}#{number}", f"{origin}#{own}", read)
 
 
 def _properties(text: str) -> Iterator[tuple[str, str]]:
