@@ -2,6 +2,7 @@ import base64
 import http.client
 import io
 import json
+import math
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
@@ -10,7 +11,12 @@ import pytest
 from PIL import Image
 
 import roomsmith
+from roomsmith.core.request import Wishes
 from roomsmith.core.room_json import room_from_json, room_to_json
+from roomsmith.layout.furnish import Furnisher
+from roomsmith.library.catalogue import Catalogue
+from roomsmith.server.models import Models
+from roomsmith.server.work import Work
 
 
 def index_of(room, *categories):
@@ -78,6 +84,33 @@ def test_fix_mends_what_check_names(backend, floor):
     assert "doors" in [v["rule"] for v in backend.post("check", rooms=[room])["reports"][0]["violations"]]
     fixed = backend.post("fix", rooms=[room], likelihood=True)["rooms"]
     assert backend.post("check", rooms=fixed, likelihood=True)["reports"][0]["valid"]
+
+
+@pytest.mark.parametrize("model", ["default", "atiss"])
+def test_each_model_completes_places_suggests_and_corrects_as_in_python(backend, floor, model):
+    dresser = {"category": "dresser", "center": [0.75, 0.3, 0.4], "size": [0.8, 0.4, 0.8]}  # at the door
+    given, furnisher = floor | {"objects": [dresser]}, Furnisher(model, "cpu")
+    room = room_from_json(given)
+    cases = [
+        ("furnish", {"fullness": 0}, next(furnisher.furnish([(0, room)], 2, Wishes(fullness=0)))),
+        ("add", {"category": "plant"}, furnisher.add(room, "plant", 2)),
+        ("add", {"region": [2, 1, 4, 3.5]}, furnisher.add(room, None, 2, (2, 1, 4, 3.5))),
+        ("fix", {"likelihood": True}, furnisher.fix(room, 2, likelihood=True)),
+    ]
+    for route, fields, expected in cases:
+        answer = backend.post(route, rooms=[given], model=model, seed=2, **fields)
+        assert answer["rooms"] == [room_to_json(expected)] and expected.objects != room.objects
+
+
+def test_likelihood_reaches_the_network_only_when_asked_for(floor, monkeypatch):
+    monkeypatch.setattr("roomsmith.layout.sampling.likelihood.MARGIN", -math.inf)  # everything is unlikely
+    plant = {"category": "plant", "center": [3.6, 3.1, 0.5], "size": [0.4, 0.4, 1]}
+    models = Models("cpu", "default", None, Catalogue())
+    for likelihood in (False, True):
+        body = json.dumps({"rooms": [floor | {"objects": [plant]}], "likelihood": likelihood}).encode()
+        work = Work(models, body, {})
+        assert bool(work.check()["reports"][0]["odd"]) == likelihood
+        assert (work.fix()["rooms"][0]["objects"][0]["center"] != plant["center"]) == likelihood
 
 
 def test_swapping_changes_the_asset_and_keeps_the_room_valid(backend, furnished):

@@ -9,6 +9,7 @@ from ..core.errors import InputError, unknown_name
 from ..core.request import Wishes, parse_wanted
 from ..core.room import Room
 from ..core.room_json import room_from_json
+from ..segment.settings import THRESHOLD
 
 MAX_ROOMS = 100_000  # in one answer
 
@@ -94,5 +95,5 @@ class Swap(Rooms):
 class Annotate(Fields):
     """From the query string: the body is the image file."""
 
-    threshold: float = Field(0.3, ge=0.05, le=1)
+    threshold: float = Field(THRESHOLD, ge=0.05, le=1)
     overlay: bool = False
