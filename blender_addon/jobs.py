@@ -93,10 +93,11 @@ class Job(Action):
     def steps(self) -> Steps["Outcome"]:
         raise NotImplementedError
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("Roomsmith is still at work. Wait, or press Esc")
-        return cls.lane not in state.jobs
+    def _start(self) -> Steps["Outcome"]:
+        # Not in `poll`: a button that it greys out stays dead for as long as the pointer rests on it.
+        if self.lane in state.jobs:
+            raise RoomsmithError("Roomsmith is still at work. Wait, or press Esc.")
+        return self.steps()
 
     def act(self) -> "Outcome":
         shown: set[str] = set()
@@ -106,13 +107,17 @@ class Job(Action):
                 shown.add(progress.text)
                 print(progress.text, flush=True)
 
-        return finish(self.steps(), show)
+        return finish(self._start(), show)
 
     def invoke(self, context: Context, event: Any) -> set[str]:
+        try:
+            self._steps, self._stopping, self.progress = self._start(), False, Progress("Starting")
+        except RoomsmithError as error:
+            self.report({"WARNING"}, str(error))
+            return {"CANCELLED"}
         manager = context.window_manager
         # Closing the preferences must not end a job that was started there.
         window = manager.windows[0] if context.screen.is_temporary else context.window
-        self._steps, self._stopping, self.progress = self.steps(), False, Progress("Starting")
         self._timer = manager.event_timer_add(self.tick, window=window)
         state.jobs[self.lane] = self
         state.notes.clear()

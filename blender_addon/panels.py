@@ -68,6 +68,7 @@ class ROOMSMITH_PT_edit(_Section, bpy.types.Panel):
         row = self.layout.row(align=True)
         row.operator("roomsmith.check", icon="VIEWZOOM")
         row.operator("roomsmith.fix", icon="MODIFIER")
+        self.layout.prop(context.scene.roomsmith, "likelihood")
 
 
 class ROOMSMITH_PT_furniture(_Section, bpy.types.Panel):

@@ -137,7 +137,15 @@ THRESHOLD: dict[str, Any] = {
         FloatProperty,
         "Threshold",
         "Show what scores at least this",
-        {"default": 0.5, "min": 0.05, "max": 1, "subtype": "FACTOR"},
+        {"default": 0.3, "min": 0.05, "max": 1, "subtype": "FACTOR"},
+    )
+}
+LIKELIHOOD: dict[str, Any] = {
+    "likelihood": (
+        BoolProperty,
+        "Ask the Network",
+        "Check and Fix also take up pieces in places that the network finds unlikely. Slower",
+        {},
     )
 }
 SEED = {"seed": _SEED}
@@ -187,7 +195,7 @@ def order_of(operator: Any) -> "Order":
 
 
 class RoomsmithSettings(bpy.types.PropertyGroup):
-    __annotations__ = fields(set(), **WISHES, **BUILDING, **CAMERAS, **DATASET, **THRESHOLD) | {
+    __annotations__ = fields(set(), **WISHES, **BUILDING, **CAMERAS, **DATASET, **THRESHOLD, **LIKELIHOOD) | {
         "image": PointerProperty(
             type=bpy.types.Image, name="Image", description="By default the render result"
         ),

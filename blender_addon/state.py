@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from roomsmith.core.client import Client
     from roomsmith.core.environment import Environment
     from roomsmith.core.library import UserAsset
+    from roomsmith.core.torch_builds import TorchBuild
 
 _LONGEST_LOG = 5_000_000  # bytes
 
@@ -54,8 +55,15 @@ def environment_state(folder: str) -> str:
     return environment().state()
 
 
+def torch_build() -> "TorchBuild":
+    from roomsmith.core.torch_builds import torch_builds
+
+    chosen = preferences().torch_build
+    return torch_builds()[_suitable_build() if chosen == "auto" else chosen]
+
+
 @cache
-def suitable_build() -> str:
+def _suitable_build() -> str:
     from roomsmith.core import torch_builds
 
     return torch_builds.suitable_build(sys.platform, torch_builds.nvidia_gpu())

@@ -33,10 +33,7 @@ def needs_set_up() -> bool:
 
 
 def set_up(layout: Layout, context: bpy.types.Context) -> None:
-    from roomsmith.core.torch_builds import torch_builds
-
-    chosen = state.preferences()
-    build = torch_builds()[state.suitable_build() if chosen.torch_build == "auto" else chosen.torch_build]
+    chosen, build = state.preferences(), state.torch_build()
     label, text = {
         "missing": (
             "Set Up",

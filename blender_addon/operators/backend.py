@@ -34,17 +34,20 @@ class ROOMSMITH_OT_set_up(_Machine, Job):
     tick = 0.25
 
     def steps(self) -> Steps["Outcome"]:
-        from roomsmith.core.torch_builds import torch_builds
-
         state.require_online("Set-up")
         state.stop_backend()
-        chosen = state.preferences().torch_build
-        build = torch_builds()[state.suitable_build() if chosen == "auto" else chosen]
+        build = state.torch_build()
         try:
-            yield from state.environment().set_up(build, state.log("set-up"))
+            installed = yield from state.environment().set_up(build, state.log("set-up"))
         finally:
             state.environment_state.cache_clear()
-        return _done("The backend is ready. Select a floor and press Generate Room")
+        outcome = _done("The backend is ready. Select a floor and press Generate Room")
+        if installed != build:
+            outcome.warnings.append(
+                f"torch for {build.label} could not be fetched, so {installed.label} is used. "
+                "Set Up Again, in the preferences, tries once more"
+            )
+        return outcome
 
 
 class ROOMSMITH_OT_start_backend(_Machine, Job):

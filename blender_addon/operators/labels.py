@@ -9,7 +9,7 @@ from roomsmith.core.errors import InputError
 from roomsmith.core.steps import Steps
 
 from .. import state
-from ..jobs import Action, Job, selection
+from ..jobs import Job, selection
 from ..properties import (
     CAMERAS,
     DATASET,
@@ -27,17 +27,18 @@ if TYPE_CHECKING:
 
 
 @with_settings(CAMERAS, SEED)
-class ROOMSMITH_OT_add_cameras(Action):
+class ROOMSMITH_OT_add_cameras(Job):
     """Put cameras in the selected rooms where they see the furniture, in place of those added before"""
 
     bl_idname, bl_label = "roomsmith.add_cameras", "Add Cameras"
 
-    def act(self) -> "Outcome":
+    def steps(self) -> Steps["Outcome"]:
         from roomsmith.blender.editor.views import add_cameras
         from roomsmith.blender.frames import Rig
 
         take_settings(self)
-        return add_cameras(selection(), self.views, Rig(tuple(self.size), self.camera), self.seed)
+        rig = Rig(tuple(self.size), self.camera)
+        return (yield from add_cameras(selection(), self.views, rig, self.seed))
 
 
 @with_settings(DATASET, CAMERAS, WISHES)
@@ -87,9 +88,8 @@ class ROOMSMITH_OT_annotate(Job):
 
         take_settings(self)
         renders = (image for image in bpy.data.images if image.type == "RENDER_RESULT")
-        if self.image:
-            source = bpy.data.images.get(self.image) or state.full_path(self.image)
-        elif not (source := bpy.context.scene.roomsmith.image or next(renders, None)):
+        chosen = bpy.context.scene.roomsmith.image or next(renders, None)
+        if not (source := self.image or (chosen and chosen.name)):
             raise InputError("There is nothing to annotate. Render first, or choose an image.")
         overlay, found = yield from annotate(state.client(), source, self.threshold)
         if not bpy.app.background:

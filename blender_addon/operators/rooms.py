@@ -10,7 +10,16 @@ from roomsmith.core.steps import Steps
 
 from .. import state
 from ..jobs import Action, Context, Job, select_only, selection
-from ..properties import BUILDING, ROOM_TYPE_ITEMS, SEED, WISHES, order_of, take_settings, with_settings
+from ..properties import (
+    BUILDING,
+    LIKELIHOOD,
+    ROOM_TYPE_ITEMS,
+    SEED,
+    WISHES,
+    order_of,
+    take_settings,
+    with_settings,
+)
 
 if TYPE_CHECKING:
     from roomsmith.blender.editor.actions import Outcome
@@ -36,7 +45,7 @@ class _NeedsSelection:
         if not (context.selected_objects or context.mode.startswith("EDIT")):
             cls.poll_message_set(cls.needed)  # type: ignore[attr-defined]
             return False
-        return not issubclass(cls, Job) or super().poll(context)  # type: ignore[misc]
+        return True
 
 
 @with_settings(WISHES, BUILDING)
@@ -143,19 +152,21 @@ class ROOMSMITH_OT_remove(_NeedsSelection, Action):
         return remove(selection())
 
 
+@with_settings(LIKELIHOOD, _MODEL)
 class ROOMSMITH_OT_check(Job):
     """Select the pieces that collide, float, block the way or stand oddly, and say why"""
 
     bl_idname, bl_label = "roomsmith.check", "Check"
 
     def steps(self) -> Steps["Outcome"]:
-        outcome = yield from state.editor().check(selection())
+        take_settings(self)
+        outcome = yield from state.editor(self.model).check(selection(), likelihood=self.likelihood)
         if outcome.objects:
             select_only(outcome.objects)
         return outcome
 
 
-@with_settings(SEED, _MODEL)
+@with_settings(SEED, LIKELIHOOD, _MODEL)
 class ROOMSMITH_OT_fix(Job):
     """Move the generated pieces that Check finds to better places"""
 
@@ -163,7 +174,7 @@ class ROOMSMITH_OT_fix(Job):
 
     def steps(self) -> Steps["Outcome"]:
         take_settings(self)
-        return (yield from state.editor(self.model).fix(selection(), self.seed))
+        return (yield from state.editor(self.model).fix(selection(), self.seed, likelihood=self.likelihood))
 
 
 CLASSES = (

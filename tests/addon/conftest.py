@@ -22,6 +22,11 @@ def in_blender(extension, tmp_path):
     def run(python, *targets, **variables):
         home = tmp_path / "방 데이터"
         (home / "tmp").mkdir(parents=True, exist_ok=True)
+        if python == sys.executable:
+            # It has Roomsmith already. Blender puts the extensions' packages first only if their folder is
+            # there when it starts.
+            version = f"python{sys.version_info.major}.{sys.version_info.minor}"
+            (home / "profile/extensions/.local/lib" / version / "site-packages").mkdir(parents=True)
         environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | {
             "BLENDER_USER_RESOURCES": str(home / "profile"),
             "TMPDIR": str(home / "tmp"),

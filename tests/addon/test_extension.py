@@ -74,8 +74,8 @@ def test_other_versions_of_blender(in_blender, python):
 
 @pytest.mark.slow
 def test_from_the_set_up_button_to_a_furnished_room(in_blender, tmp_path):
-    """Installs torch, which takes several GB."""
+    """Installs torch, which takes several GB. Another interpreter is better, as it has no Roomsmith yet."""
     try:
-        in_blender(sys.executable, INSIDE / "setting_up.py", ROOMSMITH_PYTHON="")
+        in_blender([*OTHER_PYTHONS, sys.executable][0], INSIDE / "setting_up.py", ROOMSMITH_PYTHON="")
     finally:
         shutil.rmtree(tmp_path, ignore_errors=True)

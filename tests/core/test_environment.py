@@ -49,22 +49,28 @@ def test_the_users_files_and_a_full_disk_are_respected(tmp_path):
         finish(environment.set_up(SMALL, tmp_path / "log"))
 
 
-def small_wheel(folder, version):
-    """Has the modules that set-up tries, and needs nothing."""
-    path, info = folder / f"roomsmith-{version}-py3-none-any.whl", f"roomsmith-{version}.dist-info"
+def small_wheel(folder, version, name="roomsmith", needs=()):
+    """Has the modules that set-up tries, and nothing in them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path, info = folder / f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
+    head = [f"Name: {name}", f"Version: {version}", *(f"Requires-Dist: {need}" for need in needs)]
+    (folder / "index.html").write_text(f'<a href="{path.name}">{path.name}</a>')
     with zipfile.ZipFile(path, "w") as wheel:
         for module in ("server/app", "layout/furnish", "segment/annotate"):
-            wheel.writestr(f"roomsmith/{module}.py", "")
-        wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: roomsmith\nVersion: {version}\n")
+            wheel.writestr(f"{name}/{module}.py", "")
+        wheel.writestr(f"{info}/METADATA", "\n".join(["Metadata-Version: 2.1", *head, ""]))
         wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        wheel.writestr(f"{info}/RECORD", "")
+        wheel.writestr(f"{info}/RECORD", "".join(f"{n},,\n" for n in [*wheel.namelist(), f"{info}/RECORD"]))
     return path
 
 
 @pytest.mark.slow
-def test_set_up_survives_a_cancellation_and_a_failure_and_then_updates(tmp_path, monkeypatch):
+def test_set_up_survives_a_cancellation_a_failure_and_a_missing_index_and_then_updates(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_CONFIG_FILE", "nul" if sys.platform == "win32" else "/dev/null")
-    monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
+    for name in ("PIP_FIND_LINKS", "PIP_EXTRA_INDEX_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PIP_INDEX_URL", (tmp_path / "pypi").as_uri())
+    small_wheel(tmp_path / "pypi" / "torch", 1, "torch")
     folder, log = tmp_path / "방 데이터", tmp_path / "log"
     environment = Environment(folder, tmp_path / "roomsmith-1-py3-none-any.whl")
     steps = environment.set_up(SMALL, log)
@@ -74,10 +80,13 @@ def test_set_up_survives_a_cancellation_and_a_failure_and_then_updates(tmp_path,
         finish(environment.set_up(SMALL, log))
     assert environment.state() == "missing"
 
-    small_wheel(tmp_path, 1)
-    finish(environment.set_up(TorchBuild("an empty index", tmp_path.as_uri(), 1), log))
-    assert environment.state() == "ready"
+    small_wheel(tmp_path, 1, needs=["torch"])
+    special = TorchBuild("a card", (tmp_path / "special").as_uri(), 1)
+    assert finish(environment.set_up(special, log)).index is None  # its index is not there yet
+    assert environment.state() == "ready" and any(folder.rglob("torch-1.dist-info"))
+    for name in ("torch", "torchvision"):
+        small_wheel(tmp_path / "special" / name, "1+card", name)
     newer = Environment(folder, small_wheel(tmp_path, 2))
     assert newer.state() == "outdated"
-    finish(newer.set_up(SMALL, log))
+    assert finish(newer.set_up(special, log)) == special and any(folder.rglob("torch-1+card.dist-info"))
     assert newer.state() == "ready" and [path.name for path in folder.iterdir()] == [newer.root.name]

@@ -17,6 +17,8 @@ from .torch_builds import TorchBuild, is_intel_mac, torch_builds
 WINDOWS_PATH_LIMIT = 259
 DEEPEST_FILE = 200  # characters below the environment: torch's headers and licences reach nearly this far
 _UNPACKED = 3  # room needed on disk, as a multiple of the download
+_INSTALL = ("-m", "pip", "install", "--no-input", "--progress-bar=off", "--only-binary=:all:")
+_TORCH = ("torch", "torchvision")
 _DOWNLOAD = re.compile(r"(?:Downloading|Using cached) \S+\.whl \(([\d.]+) ([MG])B\)")
 
 
@@ -43,33 +45,42 @@ class Environment:
         installed = self.python.exists() and self._stamp.exists() and self._stamp.read_text(encoding="utf-8")
         return "missing" if not installed else "ready" if installed == self.wheel.name else "outdated"
 
-    def set_up(self, build: TorchBuild, log: Path) -> Steps[None]:
-        """May be repeated after a failure or a cancellation, and keeps what is already installed."""
+    def set_up(self, build: TorchBuild, log: Path) -> Steps[TorchBuild]:
+        """Gives the build that was installed. May be repeated after a failure or a cancellation, and keeps
+        what is already there."""
         self._check_place(build.megabytes)
         write_whole(self._stamp, "")  # ours, and unfinished
-        choice = self.root / "roomsmith-torch.txt"
-        changed = choice.exists() and choice.read_text(encoding="utf-8") != build.label
-        pip: list[str | Path] = [self.python, "-m", "pip", "install", "--no-input", "--progress-bar", "off"]
-        pip += ["--disable-pip-version-check", "--only-binary", ":all:"]
         for link in self.python.parent.glob("python*"):
             if link.is_symlink():  # perhaps to a Blender that has gone, and `venv` would not replace it
                 link.unlink()
         yield from self._run([sys.executable, "-m", "venv", self.root], "Making the environment", log)
-        if changed:  # pip would take the old build for the new one
-            removal = ("-m", "pip", "uninstall", "--yes", "torch", "torchvision")
-            yield from self._run([self.python, *removal], "Removing the other torch", log)
-        write_whole(choice, build.label)
-        if build.index:
-            command = [*pip, "--retries", "1", "--index-url", build.index, "torch", "torchvision"]
-            try:
-                yield from self._run(command, f"torch for {build.label}", log, build.megabytes)
-            except RoomsmithError:  # many company networks let only PyPI through
-                build = torch_builds()["pypi"]
-                self._check_place(build.megabytes)
-        yield from self._run([*pip, self.wheel], "Packages from PyPI", log, build.megabytes)
+        build = yield from self._prepare_torch(build, log)
+        yield from self._run([self.python, *_INSTALL, self.wheel], "Packages from PyPI", log, build.megabytes)
         proof = "import roomsmith.server.app, roomsmith.layout.furnish, roomsmith.segment.annotate"
         yield from self._run([self.python, "-P", "-c", proof], "Testing the backend", log)
         write_whole(self._stamp, self.wheel.name)
+        return build
+
+    def _prepare_torch(self, build: TorchBuild, log: Path) -> Steps[TorchBuild]:
+        """Installs a build that has an index of its own, or makes way for PyPI's. pip takes any build for any
+        other, so a file says which one is there."""
+        note = self.root / "roomsmith-torch.txt"
+        present = note.read_text(encoding="utf-8") if note.exists() else None
+        if build.index:
+            again = [] if present in (None, build.label) else ["--force-reinstall"]
+            command = [*_INSTALL, *again, "--retries", "1", "--index-url", build.index, *_TORCH]
+            try:
+                yield from self._run(
+                    [self.python, *command], f"torch for {build.label}", log, build.megabytes
+                )
+            except RoomsmithError:  # many company networks let only PyPI through
+                build = torch_builds()["pypi"]
+                self._check_place(build.megabytes)
+        if not build.index and present not in (None, build.label):
+            removal = ("-m", "pip", "uninstall", "--yes", *_TORCH)
+            yield from self._run([self.python, *removal], "Removing the other torch", log)
+        write_whole(note, build.label)
+        return build
 
     def _check_place(self, megabytes: int) -> None:
         if is_intel_mac():
@@ -99,7 +110,7 @@ class Environment:
         start = log_size(log)
         # Beside the environment, since the system's temporary folder may be too small for torch.
         with tempfile.TemporaryDirectory(dir=self.folder, prefix="t", ignore_cleanup_errors=True) as scratch:
-            process = launch(command, log, {"TMPDIR": scratch})
+            process = launch(command, log, {"TMPDIR": scratch, "PIP_DISABLE_PIP_VERSION_CHECK": "1"})
             status = yield from wait_for(process, lambda: _progress(doing, log_lines(log, start), megabytes))
         if status:
             advice = "Install your system's python3-venv" if "venv" in command else "Check the network"

@@ -69,7 +69,7 @@ def test_check_selects_a_moved_piece_and_fix_puts_it_right(scene, floor, notes):
     dresser.location = (2.25, 0, 0)
     ops.check()
     assert bpy.context.selected_objects == [dresser] and "'000_dresser' reaches outside" in notes()
-    ops.fix()
+    ops.fix(likelihood=True)
     ops.check()
     assert "dresser'" not in notes() and scene.pieces() == [dresser]
 
@@ -99,6 +99,59 @@ def test_suggest_fills_the_place_that_it_is_shown(scene, floor):
     bpy.context.scene.cursor.location = (50, 0, 0)
     with pytest.raises(RuntimeError, match="in no room"):
         ops.suggest()
+
+
+def test_a_room_whose_collection_is_unticked_is_put_aside(scene, bed):
+    first = scene.pieces()
+    layout = scene.layout(first)
+    bpy.context.view_layer.layer_collection.children["Floor Room"].exclude = True
+    ops.generate_room(wanted="pillow", **BARE)
+    second = [piece for piece in scene.pieces() if piece not in first]
+    assert scene.layout(first) == layout
+    assert sorted(place for _, _, place in scene.layout(second)) == sorted(place for _, _, place in layout)
+
+
+def test_a_piece_that_is_carried_into_another_room_becomes_that_rooms(scene, floor, notes):
+    ops.add(category="plant")
+    (plant,) = scene.pieces()
+    other = scene.floor(location=(10, 0, 0))
+    ops.add(category="rug")
+    plant.location, uid = (10.5, 0.5, 0), plant.session_uid
+    scene.select(floor)
+    ops.check()
+    assert "plant" not in notes()
+    ops.generate_room(**BARE)
+    assert uid in [piece.session_uid for piece in scene.pieces()]
+    scene.select(plant)
+    ops.generate_room(**BARE)
+    assert uid not in [piece.session_uid for piece in scene.pieces()] and other.name in notes()
+
+
+def test_walls_are_replaced_when_parented_and_kept_when_taken_out_of_the_collection(scene, floor):
+    def parts(name):
+        return [thing for thing in bpy.data.objects if thing.get("roomsmith_part") == name]
+
+    ops.generate_room(fullness=0)
+    room, count = bpy.data.collections["Floor Room"], len(bpy.data.objects)
+    for thing in room.objects:
+        thing.parent = thing.parent or floor
+    ops.generate_room(fullness=0)
+    assert len(bpy.data.objects) == count
+    (wall,) = parts("wall")
+    room.objects.unlink(wall)
+    bpy.context.scene.collection.objects.link(wall)
+    ops.generate_room(fullness=0)
+    assert parts("wall") == [wall] and scene.pieces("_bed")
+
+
+def test_a_linked_object_cannot_be_labelled_in_vain(scene, tmp_path):
+    bpy.data.libraries.write(str(tmp_path / "other.blend"), {scene.cube("Theirs", (0, 0, 0), (1, 1, 1))})
+    with bpy.data.libraries.load(str(tmp_path / "other.blend"), link=True) as (_, linked):
+        linked.objects = ["Theirs"]
+    bpy.context.scene.collection.objects.link(linked.objects[0])
+    scene.select(linked.objects[0])
+    with pytest.raises(RuntimeError, match="library override"):
+        ops.label(category="desk")
 
 
 def test_a_room_saved_in_the_first_format_can_be_worked_on(scene):

@@ -125,9 +125,11 @@ def test_a_refusal_leaves_the_scene_as_it_was(scene):
         scene.floor(name="Wall", rotation_euler=(1.5, 0, 0), location=(9, 9, 0)),
         scene.floor(scale=[1e3] * 3),
     )
+    within = scene.floor(name="Within", scale=(0.5, 0.5, 1))
     before = scene.blocks(), scene.layout()
     cases = [([], {}, "No floor"), ([wall], {}, "'Wall' is not a floor"), ([vast], {}, "millimetres")]
-    for selected, options, cause in [*cases, ([floor], {"wanted": "sofaa"}, "Did you mean 'sofa'")]:
+    cases += [([within], {}, "within the room on 'Plan'"), ([floor], {"wanted": "sofaa"}, "you mean 'sofa'")]
+    for selected, options, cause in cases:
         scene.select(*selected)
         with pytest.raises(RuntimeError, match=cause):
             generate(**options)

@@ -64,13 +64,19 @@ def test_annotate_shows_an_overlay_of_the_render_or_an_image(scene):
     settings.camera, settings.render.engine, settings.cycles.samples = bpy.context.object, "CYCLES", 1
     settings.render.resolution_x, settings.render.resolution_y, settings.cycles.use_denoising = 80, 60, False
     bpy.ops.render.render()
+    output = settings.render.image_settings
+    output.file_format, output.color_mode, output.color_depth = "OPEN_EXR", "RGBA", "32"
     ops.annotate()
+    assert (output.file_format, output.color_mode, output.color_depth) == ("OPEN_EXR", "RGBA", "32")
     assert tuple(bpy.data.images["Roomsmith Annotation"].size) == (80, 60)
     bpy.data.images.new("Photo", 64, 48).generated_color = (0.2, 0.5, 0.8, 1)
     ops.annotate(image="Photo", threshold=1)
+    bpy.data.images["Photo"].generated_color = (0.8, 0.5, 0.2, 1)
+    bpy.data.images["Roomsmith Annotation"].name = "To keep"
+    ops.annotate(image="To keep", threshold=1)  # as the Image Editor's button does
     overlay = bpy.data.images["Roomsmith Annotation"]
     assert overlay.pixels[:3] == pytest.approx(bpy.data.images["Photo"].pixels[:3], abs=0.01)
-    assert len(bpy.data.images) == 3 and len(bpy.data.scenes) == 1
+    assert len(bpy.data.images) == 4 and len(bpy.data.scenes) == 1
 
 
 def test_an_asset_library_supplies_the_furniture(scene, preferences, tmp_path):
@@ -84,6 +90,13 @@ def test_an_asset_library_supplies_the_furniture(scene, preferences, tmp_path):
     assert {piece["roomsmith_asset"][:5] for piece in scene.pieces("wardrobe")} == {"user/"}
     assert [path.name for path in (tmp_path / "assets").iterdir()] == ["mine.blend"]
     ops.remove_library(path=str(tmp_path / "assets"))
+    assert not preferences.libraries
+
+
+def test_a_library_with_nothing_readable_is_refused_with_the_cause(preferences, tmp_path):
+    (tmp_path / "chair.glb").write_text("no model")
+    with pytest.raises(RuntimeError, match=r"No asset was indexed.*chair\.glb"):
+        ops.add_library(path=str(tmp_path))
     assert not preferences.libraries
 
 

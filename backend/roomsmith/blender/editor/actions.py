@@ -103,14 +103,17 @@ class Editor:
         rooms = yield from self._ask("swap", surveys, "Swapping", objects=chosen)
         return self._change(surveys, rooms, "Pieces changed")
 
-    def fix(self, objects: Objects, seed: int = 0) -> Steps[Outcome]:
+    def fix(self, objects: Objects, seed: int = 0, *, likelihood: bool = False) -> Steps[Outcome]:
         surveys = _surveys(objects)
-        rooms = yield from self._ask("fix", surveys, "Looking for better places", seed=seed)
+        rooms = yield from self._ask(
+            "fix", surveys, "Looking for better places", seed=seed, likelihood=likelihood
+        )
         return self._change(surveys, rooms, "Pieces moved")
 
-    def check(self, objects: Objects) -> Steps[Outcome]:
+    def check(self, objects: Objects, *, likelihood: bool = False) -> Steps[Outcome]:
+        """With `likelihood`, also names the pieces that the network finds unlikely."""
         surveys = _surveys(objects)
-        answer = yield from self.client.post("check", {"rooms": [room_to_json(s.room) for s in surveys]})
+        answer = yield from self._post("check", surveys, "Checking", likelihood=likelihood)
         faults, offenders = [], []
         for found, report in zip(surveys, answer["reports"], strict=True):
             entries = [(entry["message"], entry["objects"]) for entry in report["violations"]]
@@ -124,11 +127,16 @@ class Editor:
         summary = f"Findings: {len(faults)}" if faults else "Nothing is out of place"
         return Outcome(summary, faults, [known[uid] for uid in dict.fromkeys(offenders) if uid in known])
 
-    def _ask(self, route: str, surveys: Sequence[Survey], doing: str, **fields: Any) -> Steps[list[Room]]:
+    def _post(
+        self, route: str, surveys: Sequence[Survey], doing: str, **fields: Any
+    ) -> Steps[dict[str, Any]]:
         body = {"rooms": [room_to_json(found.room) for found in surveys], "model": self.model} | fields
         if self.assets:
             body["catalogue"] = catalogue_json(self.assets.values())
-        answer = yield from self.client.post(route, body, doing)
+        return self.client.post(route, body, doing)
+
+    def _ask(self, route: str, surveys: Sequence[Survey], doing: str, **fields: Any) -> Steps[list[Room]]:
+        answer = yield from self._post(route, surveys, doing, **fields)
         return [room_from_json(room) for room in answer["rooms"]]
 
     def _furnish(
@@ -208,11 +216,12 @@ def _clear_out(targets: list[Target], types: list[str], order: Order, kept: set[
     records = [Record(kind, order.height, order.seed, None, order.shell, order.lights) for kind in types]
     surveys = [target.survey(things, record) for target, record in zip(targets, records, strict=True)]
     parents = {thing.parent for thing in bpy.context.scene.objects if not thing.get(marks.MADE)}
+    known = space.by_uid(bpy.context.scene.objects)
     going = {
-        piece.session_uid
+        uid
         for target in targets
-        for piece in target.pieces()
-        if not (piece.get(keys.KEPT) or piece.session_uid in kept or piece in parents)
+        for uid in target.pieces - kept
+        if not (known[uid].get(keys.KEPT) or known[uid] in parents)
     }
     for found in surveys:
         staying = {index for index, uid in enumerate(found.owners) if uid and uid not in going}

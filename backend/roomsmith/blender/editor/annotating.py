@@ -3,6 +3,7 @@
 import base64
 import tempfile
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
 import bpy
@@ -10,59 +11,61 @@ import bpy
 from ...core.client import Client
 from ...core.errors import InputError
 from ...core.steps import Steps
-from .. import marks
+from ..labels import overridden
+from . import keys
 
 OVERLAY = "Roomsmith Annotation"
+# Each limits the values of the next.
+_PNG = {"media_type": "IMAGE", "file_format": "PNG", "color_mode": "RGB", "color_depth": "8"}
 
 
-def annotate(
-    client: Client, image: bpy.types.Image | Path, threshold: float = 0.5
-) -> Steps[tuple[bpy.types.Image, str]]:
-    """A packed picture with coloured masks and names, in place of the last one, and what was found."""
+def annotate(client: Client, source: str, threshold: float) -> Steps[tuple[bpy.types.Image, str]]:
+    """A packed picture with coloured masks and names, and what was found. It takes the place of the last one,
+    unless the user has renamed that. `source` is an image's name or a file's path; an annotation stands for
+    what it was made from."""
+    if source in bpy.data.images:
+        source = bpy.data.images[source].get(keys.SOURCE, source)
     answer = yield from client.post(
-        f"annotate?overlay=true&threshold={threshold:.3f}", _file_of(image), "Annotating"
+        f"annotate?overlay=true&threshold={threshold:.3f}", _file_of(source), "Annotating"
     )
     picture = base64.b64decode(answer["overlay"])
     overlay = bpy.data.images.new(OVERLAY, 1, 1)
     overlay.pack(data=picture, data_len=len(picture))
     overlay.source = "FILE"
-    for old in [old for old in bpy.data.images if old.get(marks.PART) == "annotation"]:
+    if (old := bpy.data.images.get((OVERLAY, None))) and keys.SOURCE in old:
         old.user_remap(overlay)
         bpy.data.images.remove(old)
-    overlay.name, overlay[marks.PART] = OVERLAY, "annotation"
+    overlay.name, overlay[keys.SOURCE] = OVERLAY, source
     names = {category["id"]: category["name"] for category in answer["categories"]}
     found = Counter(names[annotation["category_id"]] for annotation in answer["annotations"])
     listed = ", ".join(f"{count} {name}" for name, count in found.most_common())
     return overlay, f"Found {listed or 'nothing'}"
 
 
-def _file_of(image: bpy.types.Image | Path) -> bytes:
-    if not isinstance(image, Path):
-        return _as_shown(image)
+def _file_of(source: str) -> bytes:
+    if source in bpy.data.images:
+        return _as_shown(bpy.data.images[source])
     try:
-        return image.read_bytes()
+        return Path(bpy.path.abspath(source)).expanduser().read_bytes()
     except OSError as error:
-        raise InputError(f"{image}: cannot be read: {error.strerror}. Name an image or its file.") from error
+        raise InputError(f"{source}: cannot be read: {error.strerror}. Name an image or its file.") from error
 
 
 def _as_shown(image: bpy.types.Image) -> bytes:
-    """A PNG file."""
-    if image.get(marks.PART) == "annotation":
-        raise InputError("This picture is an annotation. Choose the image that it was made from.")
-    # A scene of our own holds the file format. Only renders go through the user's view transform.
-    scene, shown = bpy.data.scenes.new("Roomsmith"), bpy.context.scene.view_settings
-    try:
-        scene.view_settings.view_transform = "Standard"
-        if image.type == "RENDER_RESULT" or image.use_view_as_render:
-            for name in ("view_transform", "look", "exposure", "gamma"):
-                setattr(scene.view_settings, name, getattr(shown, name))
-        scene.render.image_settings.color_mode = "RGB"
-        with tempfile.TemporaryDirectory(prefix="roomsmith-") as folder:
-            image.save_render(str(Path(folder) / "image.png"), scene=scene)
-            return (Path(folder) / "image.png").read_bytes()
-    except RuntimeError as error:
-        raise InputError(
-            f"The image {image.name!r} holds no picture. Render first, or open an image."
-        ) from error
-    finally:
-        bpy.data.scenes.remove(scene)
+    """A PNG file. Only renders go through the user's view transform."""
+    with ExitStack() as undo:
+        scene = bpy.context.scene  # the newest Blenders give a render result only to the scene that made it
+        if image.type != "RENDER_RESULT" and not image.use_view_as_render:
+            scene = bpy.data.scenes.new("Roomsmith")
+            undo.callback(bpy.data.scenes.remove, scene)
+            scene.view_settings.view_transform = "Standard"
+        output = scene.render.image_settings
+        undo.enter_context(overridden(output, **{k: v for k, v in _PNG.items() if hasattr(output, k)}))
+        file = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="roomsmith-")), "image.png")
+        try:
+            image.save_render(str(file), scene=scene)
+        except RuntimeError as error:
+            raise InputError(
+                f"The image {image.name!r} holds no picture. Render first, or open an image."
+            ) from error
+        return file.read_bytes()

@@ -70,6 +70,8 @@ def label(objects: Iterable[bpy.types.Object], name: str | None, like: str = "")
     own = [thing for thing in objects if not thing.get(marks.MADE) and thing.type not in ("LIGHT", "CAMERA")]
     if not own:
         raise InputError("None of your own objects is selected. Select those that you want to label.")
+    if linked := [thing for thing in own if thing.library]:  # a label on it would not be saved
+        raise InputError(f"{linked[0].name!r} is linked from another file. Make a library override of it.")
     values = _label_values(name, like) if name else {}
     for thing in own:
         for key in (marks.CATEGORY, marks.LIKE, marks.PART, keys.OPENING):

@@ -51,8 +51,13 @@ class Site:
 
     def holds(self, point: np.ndarray, heights: tuple[float, float] = (-0.3, STOREY)) -> bool:
         """Is this point of Blender's world over the floor?"""
-        x, y, z = self.local(point)
-        return heights[0] <= z <= heights[1] and bool(plan.inside(np.array([[x, y]]), self.edges)[0])
+        return bool(self.holds_each(point[None], heights)[0])
+
+    def holds_each(self, points: np.ndarray, heights: tuple[float, float]) -> np.ndarray:
+        local = self.local(points)
+        return (
+            (heights[0] <= local[:, 2]) & (local[:, 2] <= heights[1]) & plan.inside(local[:, :2], self.edges)
+        )
 
     def inner_point(self) -> np.ndarray:
         """A point of Blender's world that is well within the floor."""

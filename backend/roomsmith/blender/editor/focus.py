@@ -15,7 +15,7 @@ from . import keys, space
 from .floors import FLOOR_TYPES, STOREY, Site, read_floors
 from .records import Home, Record, homes
 from .survey import Survey, survey
-from .things import Thing, is_ours, root_of
+from .things import Thing, root_of
 
 _TYPE_WORDS = {
     "bed": "bedroom",
@@ -46,12 +46,12 @@ class Target:
         known = space.by_uid(bpy.data.collections)
         return [known[home.collection] for home in self.homes if home.collection in known]
 
-    def pieces(self) -> list[bpy.types.Object]:
-        return [thing for collection in self.collections() for thing in collection.objects if is_ours(thing)]
+    @property
+    def pieces(self) -> frozenset[int]:
+        return frozenset(uid for home in self.homes for uid in home.pieces)
 
     def survey(self, things: list[Thing], record: Record | None = None) -> Survey:
-        members = frozenset(piece.session_uid for piece in self.pieces())
-        return survey(self.site, record or self.record, things, members)
+        return survey(self.site, record or self.record, things, self.pieces)
 
 
 def floor_type(floor: bpy.types.Object) -> str:
@@ -68,7 +68,7 @@ def may_be_floor(thing: bpy.types.Object) -> bool:
 
 
 def all_targets() -> list[Target]:
-    return [_of_home(home) for home in homes(bpy.context.scene)]
+    return [_of_home(home) for home in homes()]
 
 
 def targets_of(
@@ -79,9 +79,8 @@ def targets_of(
     When `editing`, a floor that has rooms stands for those rooms, and objects that point to no room stand
     for all the rooms of the scene.
     """
-    bpy.context.view_layer.update()
     objects = {thing.parent if keys.MARKER in thing and thing.parent else thing for thing in objects}
-    known = homes(bpy.context.scene)
+    known = homes()
     found, refusals, pointed = [], [], []
     for thing in sorted(objects, key=lambda thing: thing.name):
         on_it = [home for home in known if home.site.floor == thing.session_uid]
@@ -95,12 +94,14 @@ def targets_of(
                 refusals += [] if around else [str(error)]
         pointed += around
     others = [target.site for target in found] + [home.site for home in known]
-    found = [target for target in found if not any(_stands_on(target.site, other) for other in others)]
+    riders = [(t, other) for t in found for other in others if _stands_on(t.site, other)]
+    found = [target for target in found if all(target is not rider for rider, _ in riders)]
     taken = {home.collection for target in found for home in target.homes}
     found += [_of_home(home) for home in known if home in pointed and home.collection not in taken]
     if editing and not found:
         found = [_of_home(home) for home in known]
     if not found:
+        refusals += [f"{t.site.name!r} lies within the room on {o.name!r}. Move it aside." for t, o in riders]
         raise InputError(refusals[0] if refusals else "No floor is selected. Select one, or press Add Floor.")
     return sorted(found, key=lambda target: target.site.name), refusals
 
@@ -142,6 +143,8 @@ def _of_home(home: Home) -> Target:
 
 
 def _homes_around(thing: bpy.types.Object, known: list[Home]) -> list[Home]:
+    if hosts := [home for home in known if thing.session_uid in home.pieces]:
+        return hosts
     collections = {collection.session_uid for collection in thing.users_collection}
     if thing.get(marks.MADE) and (own := [home for home in known if home.collection in collections]):
         return own

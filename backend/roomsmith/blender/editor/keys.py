@@ -6,3 +6,4 @@ MARKER = "roomsmith_marker"  # True on an opening that only shows where one goes
 KEPT = "roomsmith_kept"  # True on a piece that generating again leaves alone
 RECORD = "roomsmith_room"  # JSON, on a room's collection
 FLOOR = "roomsmith_floor"  # on a room's collection: the floor object
+SOURCE = "roomsmith_source"  # on an annotation: the name or the path of the image that it was made from

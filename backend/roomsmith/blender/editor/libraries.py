@@ -20,15 +20,18 @@ def blender_program() -> str:
 
 def index_library(python: Path, source: Path, library: Path, log: Path) -> Steps[Outcome]:
     """Reads the assets of `source`, which is never written to, into the folder `library`."""
-    options, start = ["--library", library, "--json", "--blender", blender_program()], log_size(log)
+    options, start = ["--library", library, "--json"], log_size(log)
+    if bpy.app.binary_path:  # the importers take no Python in its place, and use the backend's bpy instead
+        options += ["--blender", bpy.app.binary_path]
     with tempfile.TemporaryFile() as output:
         process = launch(roomsmith_command(python, "library", "add", source, *options), log, stdout=output)
         yield from wait_for(process, lambda: Progress(f"Reading {source.name}"))
         output.seek(0)
         found = json.loads(output.read() or b"{}")
+    warnings = [f"Skipped {entry['file']}: {entry['cause']}" for entry in found.get("skipped", ())]
     if not found.get("added"):
-        raise InputError(f"No asset was indexed: {last_words(log, start)}. The log is {log}")
-    warnings = [f"Skipped {entry['file']}: {entry['cause']}" for entry in found["skipped"]]
+        cause = warnings[0].rstrip(".") if warnings else last_words(log, start)
+        raise InputError(f"No asset was indexed. {cause}. The log is {log}")
     if count := len(found["unclassified"]):
         warnings.append(f"Not used, for want of a category: {count}. Give each one in {found['table']}")
     return Outcome(f"Assets indexed: {found['added']}", warnings)

@@ -53,7 +53,8 @@ def rebuild(answers: Sequence[Answer], assets: Assets) -> None:
 
     replaced = {uid for answer in answers for uid in answer.replaced}
     old = [t for a in answers for c in a.target.collections() for t in c.objects if t in objects]
-    remove_objects([t for t in old if t.session_uid in replaced or (marks.PART in t and t.parent is None)])
+    shell = [thing for thing in old if marks.PART in thing and not _is_bulb(thing)]
+    remove_objects([*shell, *(thing for thing in objects if thing.session_uid in replaced)])
     for answer, collection in zip(answers, built, strict=True):
         store(collection, answer.target.site, answer.record)
         for merged in answer.target.collections()[1:]:
@@ -74,8 +75,8 @@ def add(target: Target, survey: Survey, room: Room, assets: Assets) -> bpy.types
     """Adds the room's last object."""
     require(target.site.floor)
     collections = target.collections()
-    numbers = [int(n[0]) for piece in target.pieces() if (n := re.match(r"\d{3}", piece.name))]
     collection = collections[0] if collections else _new_collection(target.site)
+    numbers = [int(n[0]) for t in collection.objects if is_ours(t) and (n := re.match(r"\d{3}", t.name))]
     index, lit = max(numbers, default=-1) + 1, _is_lit(collection)
     thing = add_piece(collection, room.objects[-1], index, room.style, survey.site.matrix, assets, lit)
     store(collection, target.site, replace(target.record, style=room.style))
@@ -125,12 +126,16 @@ def _become(thing: bpy.types.Object, model: bpy.types.Object) -> None:
         child.matrix_world = place
 
 
+def _is_bulb(thing: bpy.types.Object) -> bool:
+    return thing.type == "LIGHT" and thing.parent is not None and is_ours(thing.parent)
+
+
 def _is_lit(collection: bpy.types.Collection) -> bool:
-    return any(t.type == "LIGHT" and t.parent and is_ours(t.parent) for t in collection.objects)
+    return any(_is_bulb(thing) for thing in collection.objects)
 
 
 def _new_collection(site: Site) -> bpy.types.Collection:
-    collection = bpy.data.collections.new(f"{site.name} Room")
+    collection = bpy.data.collections.new(site.name if "room" in site.name.lower() else f"{site.name} Room")
     collection[marks.MADE] = True
     bpy.context.scene.collection.children.link(collection)
     return collection

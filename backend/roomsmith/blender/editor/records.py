@@ -1,7 +1,8 @@
 """Which rooms a scene holds. Each is a collection that knows its floor, so the state travels in the file."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields, replace
 
 import bpy
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ...core.errors import InputError
 from . import keys, space
 from .floors import Site, read_floors, site_of_rings
+from .things import is_ours
 
 FORMAT = 1
 
@@ -33,6 +35,10 @@ class Home:
     site: Site  # as it was last furnished, following its floor object since
     partial: bool
     record: Record
+    pieces: frozenset[int] = frozenset()  # one that is carried into another room becomes that room's
+
+    def holds_each(self, points: np.ndarray) -> np.ndarray:
+        return self.site.holds_each(points, (-0.3, self.record.height))
 
     def current_site(self) -> Site:
         """With the edits that the floor's mesh has had since."""
@@ -43,28 +49,44 @@ class Home:
         return next((site for site in sites if site.overlaps(self.site)), sites[0])
 
 
-def homes(scene: bpy.types.Scene) -> list[Home]:
-    """The rooms whose floors are still there."""
-    found = []
-    for collection in scene.collection.children_recursive:
-        floor = collection.get(keys.FLOOR)
-        if (
-            collection.library
-            or keys.RECORD not in collection
-            or floor is None
-            or scene not in floor.users_scene
-        ):
-            continue
-        data = json.loads(collection[keys.RECORD])
-        if data["format"] > FORMAT:
-            raise InputError(
-                f"{collection.name!r}: format {data['format']} is newer than {FORMAT}. Update Roomsmith."
-            )
-        site = site_of_rings(floor, data["name"], [np.array(ring) for ring in data["rings"]])
-        stored = {field.name: data[field.name] for field in fields(Record)}
-        stored["shell"] = tuple(stored["shell"])
-        found.append(Home(collection.session_uid, site, data["partial"], Record(**stored)))
-    return found
+def homes() -> list[Home]:
+    """The rooms whose floors are still there. One whose collection the user has unticked is put aside."""
+    layer, scene = bpy.context.view_layer, bpy.context.scene
+    layer.update()
+    rooms = [
+        collection
+        for collection in dict.fromkeys(_ticked(layer.layer_collection))
+        if keys.RECORD in collection and not collection.library and collection.get(keys.FLOOR)
+    ]
+    rooms = [collection for collection in rooms if scene in collection[keys.FLOOR].users_scene]
+    found = [_home(collection) for collection in rooms]
+    members: list[set[int]] = [set() for _ in found]
+    for number, collection in enumerate(rooms):
+        pieces = [thing for thing in collection.objects if is_ours(thing)]
+        places = np.array([piece.matrix_world.translation for piece in pieces]).reshape(-1, 3)
+        for piece, place, at_home in zip(pieces, places, found[number].holds_each(places), strict=True):
+            hosts = (n for n, home in enumerate(found) if home.holds_each(place[None])[0])
+            members[number if at_home else next(hosts, number)].add(piece.session_uid)
+    return [replace(home, pieces=frozenset(uids)) for home, uids in zip(found, members, strict=True)]
+
+
+def _ticked(layer: bpy.types.LayerCollection) -> Iterator[bpy.types.Collection]:
+    for child in layer.children:
+        if not child.exclude:
+            yield child.collection
+        yield from _ticked(child)
+
+
+def _home(collection: bpy.types.Collection) -> Home:
+    data = json.loads(collection[keys.RECORD])
+    if data["format"] > FORMAT:
+        raise InputError(
+            f"{collection.name!r}: format {data['format']} is newer than {FORMAT}. Update Roomsmith."
+        )
+    site = site_of_rings(collection[keys.FLOOR], data["name"], [np.array(ring) for ring in data["rings"]])
+    stored = {field.name: data[field.name] for field in fields(Record)}
+    stored["shell"] = tuple(stored["shell"])
+    return Home(collection.session_uid, site, data["partial"], Record(**stored))
 
 
 def store(collection: bpy.types.Collection, site: Site, record: Record) -> None:

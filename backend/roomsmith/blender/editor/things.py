@@ -65,11 +65,16 @@ def gather(ignored: Collection[bpy.types.Object] = ()) -> list[Thing]:
         thing.corners.append(space.corners_of(part, matrix))
         thing.meshes.append((part.data, matrix))
     # Hiding a piece to see past it does not take it out of the room, and an empty may mark a door.
-    for root in bpy.context.scene.objects:
+    for root in bpy.context.view_layer.objects:
         if root not in things and root not in ignored and (is_ours(root) or keys.OPENING in root):
             things[root] = Thing(root, [space.corners_of(root, np.array(root.matrix_world))])
     return sorted(things.values(), key=lambda thing: thing.root.name)
 
 
 def _is_shell(thing: bpy.types.Object) -> bool:
-    return bool(thing.get(marks.MADE)) and marks.PART in thing
+    """Walls or a ceiling that the user has taken out of our collection are theirs from then on."""
+    if not (thing.get(marks.MADE) and marks.PART in thing):
+        return False
+    return thing[marks.PART] not in ("wall", "ceiling") or any(
+        c.get(marks.MADE) for c in thing.users_collection
+    )

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...core.errors import InputError
+from ...core.steps import Progress, Steps
 from .. import marks
 from ..built import BuiltRoom
 from ..cameras import choose_views, place_camera
@@ -17,25 +18,26 @@ from .focus import Target, targets_of
 from .things import Thing, gather
 
 
-def add_cameras(objects: Objects, count: int, rig: Rig, seed: int = 0) -> Outcome:
+def add_cameras(objects: Objects, count: int, rig: Rig, seed: int = 0) -> Steps[Outcome]:
     """Gives each room up to `count` cameras that show its furniture, in place of those added before."""
     targets, _ = targets_of(objects, editing=True)
-    things, scene, outcome = gather(), bpy.context.scene, Outcome("")
-    rooms = [labelled_room(target, things) for target in targets]
-    views = [
-        choose_views(built, count, np.random.default_rng([seed, n]), rig) for n, built in enumerate(rooms)
-    ]
+    views = []
+    for number, target in enumerate(targets):
+        yield Progress(f"Looking round {target.site.name}", number / len(targets))
+        rng = np.random.default_rng([seed, number])
+        views.append(choose_views(labelled_room(target, gather()), count, rng, rig))
     if not any(views):
         raise InputError("No view shows a piece of furniture. Generate the room, or label your own objects.")
-    for target, built, found in zip(targets, rooms, views, strict=True):
+    scene, outcome = bpy.context.scene, Outcome("")
+    for target, found in zip(targets, views, strict=True):
         remove_objects(cameras_in(target))
         for number, view in enumerate(found):
             name = f"{target.site.name} Camera {number + 1}"
             camera = bpy.data.objects.new(name, bpy.data.cameras.new(name))
             camera[marks.MADE] = camera.data[marks.MADE] = True
-            camera.data.display_size = 0.25 * built.matrix[2, 2]
+            camera.data.display_size = 0.25 * target.site.matrix[2, 2]
             [*target.collections(), scene.collection][0].objects.link(camera)
-            place_camera(camera, view, built.matrix)
+            place_camera(camera, view, target.site.matrix)
             outcome.objects.append(camera)
         if len(found) < count:
             outcome.warnings.append(f"{target.site.name} has space for only {len(found)} different views")
