@@ -2,7 +2,7 @@
 screenshots. Exits 1 if a check fails.
 
     export BLENDER_USER_RESOURCES=$(mktemp -d) ROOMSMITH_PYTHON=<a Python that has Roomsmith>
-    xvfb-run -a -s "-screen 0 1400x900x24 -fbdir $BLENDER_USER_RESOURCES" \\
+    xvfb-run -a -s "-nocursor -screen 0 1400x900x24 -fbdir $BLENDER_USER_RESOURCES" \\
         blender --enable-event-simulate --python scripts/addon_in_window.py -- dist/*.zip docs/images
 """
 
@@ -120,6 +120,7 @@ def install(extension: str) -> Script:
     space = main_area().spaces.active
     space.show_region_ui = True
     space.shading.color_type, space.shading.show_cavity = "TEXTURE", True
+    space.overlay.show_extras = space.overlay.show_relationship_lines = False
     space.shading.studio_light = "paint.sl"
     yield from pause(8)
     region("UI").active_panel_category = "Roomsmith"
@@ -127,7 +128,7 @@ def install(extension: str) -> Script:
 
 def generate_cancel_and_undo(folder: Path) -> Script:
     call(bpy.ops.roomsmith.add_floor, shape="L", width=5.5, depth=5)
-    look_at((0.6, 0, 0.8), 13)
+    look_at((0.9, 0, 0.8), 11)
     state, before = sys.modules[MODULE].state, len(bpy.data.objects)
     yield from click_first_button()
     assert state.jobs, "the click started nothing"  # the backend is cold, so there is time to cancel
@@ -144,6 +145,11 @@ def generate_cancel_and_undo(folder: Path) -> Script:
     assert len(bpy.data.objects) == before, "one undo step did not take the room away"
     yield from press("Z", ctrl=True, shift=True)
     assert layout() == first
+    for _ in range(2):  # the second time, the pointer has not left the button
+        earlier = pieces()[0].session_uid
+        yield from click_first_button()
+        yield from finished()
+        assert layout() == first and pieces()[0].session_uid != earlier, "the click was lost"
     call(bpy.ops.roomsmith.next_variation)
     yield from finished()
     assert layout() != first
@@ -164,7 +170,7 @@ def add_and_check(folder: Path) -> Script:
     assert len(pieces("plant")) == before
 
     moved = pieces("wardrobe") or pieces("dresser")
-    moved[0].location.xy = (-2, -2)
+    moved[0].location.xy, moved[0].rotation_euler.z = (-1.6, -1.7), 0
     call(bpy.ops.roomsmith.check)
     yield from finished()
     assert moved[0].select_get()
@@ -179,7 +185,9 @@ def undo_in_edit_mode(folder: Path) -> Script:
     yield from finished()
     assert pieces() and bpy.data.objects["Plane"].mode == "EDIT"
     yield from press("Z", ctrl=True)
-    print("EDITUNDO", len(pieces()), bpy.data.objects["Plane"].mode, flush=True)
+    assert not pieces() and bpy.data.objects["Plane"].mode == "EDIT", "one undo step left the room there"
+    yield from press("Z", ctrl=True, shift=True)
+    assert pieces()
     yield from press("TAB")
 
 
@@ -206,7 +214,7 @@ def furnish_a_flat(folder: Path) -> Script:
             call(bpy.ops.roomsmith.add_opening, kind=kind)
     select(*(bpy.data.objects[name] for name in plans))
     bpy.context.scene.roomsmith.style = "scandinavian"
-    look_at((5.6, 4.2, 0.8), 20)
+    look_at((6, 4.2, 0.8), 17.5)
     yield from click_first_button()
     yield from finished()
     assert pieces("sofa") and pieces("stove") and pieces("toilet")
@@ -218,8 +226,9 @@ def render_and_annotate(folder: Path) -> Script:
     call(bpy.ops.roomsmith.generate_room, ceiling=True)
     yield from finished()
     call(bpy.ops.roomsmith.add_cameras, views=1, camera="person")
+    yield from finished()
     data = Path(os.environ["BLENDER_USER_RESOURCES"], "dataset")
-    options: dict[str, Any] = {"folder": str(data), "size": (480, 360), "quality": "draft", "labels": "exact"}
+    options: dict[str, Any] = {"folder": str(data), "size": (480, 360), "labels": "exact"}
     call(bpy.ops.roomsmith.render_dataset, **options)
     yield from press("ESC")
     yield from finished()
@@ -235,6 +244,24 @@ def render_and_annotate(folder: Path) -> Script:
     region("UI").active_panel_category = "Roomsmith"
     call(bpy.ops.image.view_all, fit_view=True)
     yield from screenshot(folder / "addon-annotate.jpg")
+
+
+def outlast_the_preferences(folder: Path) -> Script:
+    """Set Up takes minutes, and the window that it was started in gets closed."""
+    state = sys.modules[MODULE].state
+    state.shut_down()
+    call(bpy.ops.screen.userpref_show)
+    yield from pause()
+    other = bpy.context.window_manager.windows[-1]
+    with bpy.context.temp_override(window=other):
+        bpy.ops.roomsmith.start_backend("INVOKE_DEFAULT")
+        bpy.ops.wm.window_close()
+    assert state.jobs and len(bpy.context.window_manager.windows) == 1
+    running = dict(state.jobs)
+    call(bpy.ops.roomsmith.check)
+    assert state.jobs == running, "a second job pushed in"
+    yield from finished()
+    assert state.backend_device()
 
 
 def show_preferences(folder: Path) -> Script:
@@ -255,6 +282,7 @@ def session(extension: str, folder: Path) -> Script:
     for part in (
         generate_cancel_and_undo,
         add_and_check,
+        outlast_the_preferences,
         undo_in_edit_mode,
         furnish_a_flat,
         render_and_annotate,
