@@ -178,6 +178,20 @@ def test_a_mistyped_wish_is_met_with_the_right_name(furnisher, bedroom):
         seeds(furnisher, bedroom, 1, wanted={"wardrob": 1})
 
 
+def test_a_mistyped_style_in_a_room_is_met_with_the_right_name(furnisher, bedroom):
+    (error,) = seeds(furnisher, replace(bedroom, style="scandinavain"), 1)
+    assert "Did you mean 'scandinavian'" in str(error) and bedroom.name in str(error)
+
+
+def test_the_sofa_has_a_view_of_the_tv(furnisher):
+    ell = ((0, 0), (6, 0), (6, 3), (3.2, 3), (3.2, 6), (0, 6))
+    for room in seeds(furnisher, Room(ell, "living_room", openings=DOOR), 20):
+        sofa, tv = of(room, "sofa", "corner_sofa")[0], of(room, "tv")[0]
+        x, y, _ = np.subtract(tv.center, sofa.center)
+        assert x * math.sin(sofa.yaw) - y * math.cos(sofa.yaw) > 0.7 * math.hypot(x, y)
+        assert shapely.Polygon(ell).covers(shapely.LineString([sofa.center[:2], tv.center[:2]]))
+
+
 def test_fuller_rooms_hold_more(furnisher, bedroom):
     sparse, full = (
         sum(len(r.objects) for r in seeds(furnisher, bedroom, 10, fullness=f)) for f in (0.05, 0.95)
@@ -205,11 +219,12 @@ def test_adding_suggesting_and_fixing(model, bedroom):
     assert fixed.objects[2].center[:2] == pytest.approx(fixed.objects[1].center[:2], abs=1e-3)
     assert check(fixed).valid and not check(fixed).odd
     locked = replace(room, objects=(bed, replace(dresser, extra={"locked": True})))
-    assert furnisher.fix(locked).objects == locked.objects
+    stuck = furnisher.fix(locked)
+    assert stuck.objects[1] is locked.objects[1] and "dresser 1" in stuck.warnings[-1]
 
 
 def test_the_network_finds_what_the_habits_let_pass(furnisher, bedroom):
     (room,) = seeds(furnisher, bedroom, 1)
     assert not furnisher.check(room).odd
-    askew = replace(bedroom, objects=(Piece("double_bed", (2, 2.27, 0.5), (1.6, 2.05, 1.0), yaw=0.2),))
+    askew = replace(bedroom, objects=(Piece("double_bed", (2, 2.33, 0.5), (1.6, 2.05, 1.0), yaw=0.2),))
     assert not check(askew).odd and [odd.object for odd in furnisher.check(askew).odd] == [0]

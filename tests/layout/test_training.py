@@ -94,9 +94,7 @@ def office(rng, furnished):
 def test_fine_tuning_brings_out_a_planted_habit(furnisher, run_cli, tmp_path):
     rng = np.random.default_rng(0)
     write_rooms((office(rng, True) for _ in range(200)), tmp_path / "rooms.jsonl")
-    done = run_cli(
-        "train", "layout", tmp_path / "rooms.jsonl", "-o", tmp_path / "w.safetensors", "--steps", 150
-    )
+    done = run_cli("train", "layout", tmp_path / "rooms.jsonl", "-o", tmp_path / "w.safetensors")
     assert done.returncode == 0, done.stderr
     jobs = [(number, office(rng, False)) for number in range(50)]
 

@@ -17,7 +17,7 @@ from ..core.request import Region, Wishes
 from ..core.room import Piece, Room
 from ..device import choose_device
 from ..furniture.assets import nearest_asset
-from ..furniture.styles import style_name
+from ..furniture.styles import palette, style_name
 from ..library.catalogue import Catalogue
 from .boxes import Box
 from .check import Oddity, Report, boxes_of, check, piece_name, violations
@@ -95,7 +95,7 @@ class Furnisher:
 
     def _furnish(self, room: Room, rng: np.random.Generator, brief: Brief, wishes: Wishes) -> Routine[Room]:
         floor, given = Floor(room), self._boxes(room)
-        style = style_name(wishes.style, int(rng.integers(1_000_000)))
+        style = _style(room, wishes.style, rng)
         placer = Placer(self.catalogue, rng, brief.unwanted)
         boxes = yield from compose(
             Rules(floor, strict=True), given, room.room_type, brief, placer, raw=wishes.raw
@@ -116,7 +116,7 @@ class Furnisher:
         return replace(
             room,
             objects=room.objects + added,
-            style=style if wishes.style or not room.style else room.style,
+            style=style,
             warnings=(*doubts(room), *warnings, *self.catalogue.warnings(added)),
         )
 
@@ -127,7 +127,7 @@ class Furnisher:
         box = yield from add_piece(rules, self._boxes(room), room.room_type, placer, label, region)
         if box is None:
             return replace(room, warnings=(f"Did not fit: {label}." if label else "Nothing belongs there.",))
-        piece, style = box.to_piece(), room.style or style_name(None, int(rng.integers(1_000_000)))
+        piece, style = box.to_piece(), _style(room, None, rng)
         return replace(
             room,
             objects=(*room.objects, piece),
@@ -168,6 +168,17 @@ class Furnisher:
             return Shape()
         usual = self.catalogue.shape(nearest_asset(piece.kind, piece.size), piece.size) or Shape()
         return Shape(tuple(top for top in usual.surfaces if abs(top.z - piece.size[2]) < TOLERANCE / 2))
+
+
+def _style(room: Room, wish: str | None, rng: np.random.Generator) -> str:
+    drawn = style_name(wish, int(rng.integers(1_000_000)))
+    if wish or not room.style:
+        return drawn
+    try:
+        palette(room.style)
+    except InputError as error:
+        raise InputError(f"{room.name}: {error}") from error
+    return room.style
 
 
 def _moved(piece: Piece, box: Box) -> Piece:

@@ -63,6 +63,8 @@ class Brief:
             )
         if not 0 <= wishes.fullness <= 1:
             raise InputError(f"a fullness of {wishes.fullness} is outside 0 to 1.")
+        if "tv" in unwanted and "tv_stand" not in counts:
+            unwanted |= {"tv_stand"}
         wants = tuple(Want(label, labels.get(label, label), count) for label, count in counts.items())
         return cls(wants, unwanted, wishes.fullness)
 

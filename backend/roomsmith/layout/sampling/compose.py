@@ -190,11 +190,26 @@ class _Composer:
             return False
         if box.kind in ("tv", "tv_stand") and self.room_type == "living_room":
             sofas = [sofa for sofa in draft.pieces if sofa.kind in SOFAS]
-            if sofas and not any(_watches(sofa, box) for sofa in sofas):
+            if sofas and not any(self.watches(sofa, box, draft.room.comfort) for sofa in sofas):
                 return False
+        if box.kind == "wall_cabinet" and any(piece.kind in KITCHEN_UNITS for piece in draft.pieces):
+            beneath = box.part(-box.hx, -box.hy, 0, box.hx, box.hy, box.z0)
+            return any(other.kind in KITCHEN_UNITS for other in cutting(beneath, draft.room.boxes, 0.1))
         # What a table or a sofa in the open faces comes after it, so those are judged in the finished room.
         later = box.kind in SOFAS or box.kind in _NEEDS or box.kind == "coffee_table"
         return later or oddity(box, floor, draft.room.boxes) is None
+
+    def watches(self, sofa: Box, screen: Box, comfort: float) -> bool:
+        """The screen may be farther to one side where the room has proved tight."""
+        distance = -sofa.sees(screen)[1]
+        if (
+            distance < 1
+            or screen.sees(sofa)[1] > -0.5
+            or not ahead(sofa, screen, 5, (1.2 - comfort) * distance)
+        ):
+            return False
+        sight = shapely.linestrings([(sofa.x, sofa.y), screen.at(0, -screen.hy)])
+        return comfort == 0 or bool(shapely.covers(self.rules.grown_floor, sight))
 
 
 def _leads(want: Want) -> bool:
@@ -210,11 +225,6 @@ def _serving(piece: Box) -> Test:
     if piece.kind == "tv_stand":
         return lambda tv: tv.agreement(piece) > 0.9 and abs(piece.sees(tv)[0]) < 0.3 > abs(piece.sees(tv)[1])
     return lambda seat: sits_at(seat, piece)
-
-
-def _watches(sofa: Box, screen: Box) -> bool:
-    distance = -sofa.sees(screen)[1]
-    return distance > 1.0 and ahead(sofa, screen, 5.0, 1.2 * distance) and screen.sees(sofa)[1] < -0.5
 
 
 def _gaps(added: list[Box], boxes: list[Box]) -> int:

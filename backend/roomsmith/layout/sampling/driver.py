@@ -13,7 +13,7 @@ from ..networks.store import Network, open_session
 from ..prefix import Proposal
 from .placer import Routine, T
 
-SLOTS = 32
+SLOTS = 64
 _BACKLOG = 2_000  # results held back, at most, while an earlier room is still at work
 
 

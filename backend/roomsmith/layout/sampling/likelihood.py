@@ -13,7 +13,7 @@ from .settle import located
 
 # Nats below the network's own usual choice. A fixed threshold on the likelihood itself would not carry over
 # from one category or one set of weights to the next.
-MARGIN = 22.0
+MARGIN = 14.0
 
 
 def unlikely_pieces(
