@@ -40,7 +40,7 @@ class Mount:
 
 
 MOUNTS = {
-    "person": Mount(heights=(1.15, 1.75), pitches=(-30, 8), fields=(64, 96), roll=1.2),
+    "person": Mount(heights=(1.15, 1.75), pitches=(-22, 8), fields=(62, 90), roll=1.2),
     "robot": Mount(heights=(0.31, 0.6), pitches=(-6, 18), fields=(65, 95), roll=0.3),
     "ceiling": Mount(heights=(-0.45, -0.31), pitches=(-55, -22), fields=(78, 104), roll=0.8),
 }
@@ -73,6 +73,8 @@ class _Scout:
         self.sizes = np.array([piece.size for piece in room.objects])
         self.yaws = np.array([piece.yaw for piece in room.objects])
         self.seen = np.zeros(len(room.objects))  # in how many of the views
+        widths, depths, heights = self.sizes.T
+        self.centrepiece = int(np.argmax(widths * depths * ((heights > 0.3) & (heights < 1.4))))
         # Six chairs share one category's attention. A user's own category is why they came.
         counts = Counter(piece.category for piece in room.objects)
         self.rarity = np.array([(3 if piece.like else 1) / counts[piece.category] for piece in room.objects])
@@ -103,6 +105,7 @@ class _Scout:
     def _target(self, close: bool) -> int:
         extent = self.sizes.max(axis=1)
         weights = self.rarity / (1 + self.seen) ** 2 * (1 / (0.15 + extent) if close else extent)
+        weights[self.centrepiece] *= 1 if self.views else 8
         return int(self.rng.choice(len(weights), p=weights / weights.sum()))
 
     def _spots_near(self, target: int, close: bool) -> np.ndarray:
@@ -183,7 +186,17 @@ class _Scout:
         if target is not None:
             worth += 6 * math.sqrt(min(shares[target], 0.1))
         else:  # an overview looks across the room, with little just before the lens
+            worth += (
+                5 * math.sqrt(min(shares[self.centrepiece], 0.15)) / (1 + self.seen[self.centrepiece]) ** 2
+            )
             across = np.minimum(distances, 3).mean() ** 2 * (1 - 0.8 * np.mean(distances < 2 * NEAR))
-            worth *= math.sqrt(min(shares.sum(), 0.3)) * across
+            rows = owners.reshape(grid[::-1])
+            middle = rows[
+                len(rows) // 3 :, grid[0] // 3 : grid[0] - grid[0] // 3
+            ]  # shows things, not a bare wall
+            level = distances.reshape(rows.shape)[len(rows) // 2]
+            columns = (rows[len(rows) // 2] < 0) & (level < 0.55 * np.median(level))
+            across *= math.exp(-6 * columns[grid[0] // 5 : -grid[0] // 5].sum() / grid[0])
+            worth *= math.sqrt(min(shares.sum(), 0.3)) * across * (0.15 + min(np.mean(middle >= 0), 0.5))
         blocked = np.mean(distances < NEAR) + max(shares.max() - 0.4, 0)
         return (min(int(shown.sum()), ENOUGH), float(worth * math.exp(-3 * blocked))), view, shown

@@ -95,6 +95,8 @@ def stage_of(built: BuiltRoom, settings: RenderSettings) -> Iterator[Stage]:
             _set_cycles(scene, settings)
             yield Stage(scene, layer, built.matrix, glow)
     finally:
+        # Else Cycles' kept graph outlives the scene, with pointers into it that can crash Blender later.
+        scene.render.use_persistent_data = False
         bpy.data.scenes.remove(scene)
         results = [image for image in bpy.data.images if image.type == "RENDER_RESULT" and not had_result]
         bpy.data.batch_remove([camera, lens, *results, *([glow] if glow else [])])

@@ -3,8 +3,8 @@
 import numpy as np
 
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
-MIDTONE = 0.33  # where the picture's typical brightness is put
-HIGHLIGHT = 1.2  # nine tenths of the picture stay below this
+MIDTONE = 0.41  # where the picture's typical brightness is put
+HIGHLIGHT = 1.3  # nine tenths of the picture stay below this
 KNEE = 0.5  # brighter tones are compressed, and never clip
 GLARE = 0.09  # the share of light beyond white that a lens scatters around windows and lamps
 WHITE_BALANCE = 0.62  # how much of the highlights' colour cast is taken out

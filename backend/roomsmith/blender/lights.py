@@ -1,7 +1,7 @@
 """Daylight and lamps. Every light costs noise, so there are few, and each shines straight into the room."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import bpy
 import numpy as np
@@ -128,20 +128,24 @@ def add_bulbs(collection: bpy.types.Collection, lamp: bpy.types.Object, bulbs: S
         thing.rotation_euler, thing.scale = (0, 0, 0), [1 / scale] * 3
 
 
-def balance_lamps(collection: bpy.types.Collection, room: Room, watts: float, matrix: np.ndarray) -> None:
-    """Makes the collection's bulbs give `watts`, as far as is believable, and unseen lights the rest."""
+def balance_lamps(
+    collection: bpy.types.Collection,
+    kept: Set[bpy.types.Object],
+    room: Room,
+    watts: float,
+    matrix: np.ndarray,
+) -> None:
+    """Makes the new bulbs give `watts`, as far as is believable, and unseen lights the rest."""
     scale = units_per_metre(matrix)
-    bulbs = [
-        thing.data
-        for thing in collection.objects
-        if thing.type == "LIGHT" and thing.parent and marks.MADE in thing
-    ]
+    lamps = [t for t in collection.objects if t.type == "LIGHT" and t.parent and marks.MADE in t]
+    bulbs, needed = [thing.data for thing in lamps if thing not in kept], watts
+    watts -= sum(thing.data.energy for thing in lamps if thing in kept) / scale**2
     given = sum(bulb.energy for bulb in bulbs) / scale**2
-    factor = min(max(1.3 * watts / given, 0.3), 2.0) if given else 0  # shades swallow some
+    factor = min(max(1.3 * watts / given, 0.3), 1.3) if given else 0  # shades swallow some
     for bulb in bulbs:
         bulb.energy *= factor
     missing = watts - factor * given
-    if missing < 0.3 * watts:
+    if missing < 0.3 * needed:
         return
     spots = _fill_spots(room)
     for x, y, side in spots:

@@ -15,6 +15,7 @@ from ..furniture.model import Material
 from . import marks
 
 POLISHED = 0.025  # a roughness that is taken as none: a perfect mirror has no noise
+SHADE_GLOW = 0.55  # brighter, a shade burns out and loses its shape
 SHADE_LETS_THROUGH = 0.45  # of a bulb's light
 
 
@@ -82,7 +83,7 @@ def _material(name: str, recipe: Material, lit: bool) -> bpy.types.Material:
     if recipe.roughness >= 0.8 and not recipe.transmission:  # its sheen would cost time and not show
         inputs["Specular IOR Level"] = 0.0
     if lit:
-        inputs |= {"Emission Color": color, "Emission Strength": recipe.glow}
+        inputs |= {"Emission Color": color, "Emission Strength": SHADE_GLOW * recipe.glow}
     surface = add_node(material, "BsdfPrincipled", (0, 0), inputs)
     if recipe.transmission or lit:
         surface = _let_light_through(material, surface, recipe)

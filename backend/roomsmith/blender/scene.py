@@ -76,7 +76,7 @@ def build_room(
         if daylight:
             lights.add_daylight(target, room, partitions, centred)
         if lit:
-            lights.balance_lamps(target, room, needed - daylight, centred)
+            lights.balance_lamps(target, found, room, needed - daylight, centred)
     except BaseException:
         remove_objects(set(target.objects) - found)
         if collection is None:

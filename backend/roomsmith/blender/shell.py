@@ -102,6 +102,8 @@ class _Mason:
                     self._block(paint, wall, xs, zs)
                 for zs in remainder(tiled, holes):
                     self._block(tiles, wall, xs, zs)
+                    if zs[1] == self.tiled_to < ceiling:
+                        kit.box(trim, xs, (0, PROUD - 0.002), (zs[1] - 0.02, zs[1] + 0.005))
 
             if not self.tiled_to:
                 doorways = [self.joiner.outer(gap) for gap in wall.gaps if gap.zs[0] < self.skirting + 0.06]

@@ -170,13 +170,18 @@ def _settings(chosen: dict[str, Any]) -> Settings:
     return Settings(**chosen)
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def _print_summary(out: Path, summary: "Summary") -> None:
     total = summary.total
     if total is None:
         click.echo(f"Rooms made: {summary.made:,}. Other shards still run; the last one merges annotations.")
         return
-    masks = f", {total.instances.total():,} exact masks" if total.instances else ""
-    click.echo(f"{out}: {total.frames:,} frames of {total.rooms:,} rooms ({summary.made:,} new){masks}.")
+    frames, rooms = _counted(total.frames, "frame"), _counted(total.rooms, "room")
+    masks = f", {_counted(total.instances.total(), 'exact mask')}" if total.instances else ""
+    click.echo(f"{out}: {frames} of {rooms} ({summary.made:,} new){masks}.")
     if total.score and total.score["mask"]["AP"] is not None:
         click.echo(f"HTC's mask AP against the exact masks: {total.score['mask']['AP']:.1f}")
     if total.warning_count:

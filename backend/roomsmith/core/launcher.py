@@ -52,6 +52,14 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def blender_command(program: str | Path, code: str) -> list[str | Path]:
+    """Runs Python code with no window, in a Blender or in a Python that has bpy."""
+    if Path(program).name.lower().startswith("python"):
+        return [program, "-P", "-c", code]
+    flags = ("--background", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1")
+    return [program, *flags, "--python-expr", code]
+
+
 def roomsmith_command(python: Path, *arguments: object) -> list[str | Path]:
     # -P: a file in the working folder must not stand in for a module.
     return [python, "-P", "-m", "roomsmith", *map(str, arguments)]

@@ -6,12 +6,13 @@ files. A room without a receipt does not exist as far as any later step is conce
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+with suppress(ImportError):  # inside Blender, which lacks it, a folder is only read
+    from filelock import FileLock, Timeout
 
 from .. import __version__
 from ..core.errors import InputError
@@ -174,10 +175,10 @@ class Folder:
                 shards.append(Shard(*map(int, path.stem.split("-")[1:])))
         return shards
 
-    def _lock(self, name: str) -> FileLock:
+    def _lock(self, name: str) -> "FileLock":
         return FileLock(self.state / "locks" / f"{name}.lock")
 
-    def _acquire(self, lock: FileLock) -> None:
+    def _acquire(self, lock: "FileLock") -> None:
         try:
             (self.state / "locks").mkdir(parents=True, exist_ok=True)
             lock.acquire()

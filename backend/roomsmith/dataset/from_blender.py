@@ -20,11 +20,20 @@ from ..blender.editor.libraries import blender_program
 from ..blender.editor.things import Thing, gather
 from ..blender.editor.views import cameras_in, labelled_room
 from ..core.errors import InputError, RoomsmithError
-from ..core.launcher import last_words, launch, log_lines, log_size, roomsmith_command, wait_for
+from ..core.launcher import (
+    blender_command,
+    last_words,
+    launch,
+    log_lines,
+    log_size,
+    roomsmith_command,
+    wait_for,
+)
 from ..core.room_json import MAX_OBJECTS, room_to_json
 from ..core.steps import Progress, Steps
 from . import scene_job
-from .settings import MAX_VIEWS
+from .folder import Folder
+from .settings import MAX_VIEWS, Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +61,7 @@ class DatasetMaker:
         rooms = [_room_entry(target, things, shoot.size) for target in targets if cameras_in(target)]
         if not rooms:
             raise InputError("No camera stands in the room. Press Add Cameras, or move one of yours in.")
-        _try_folder(shoot.folder)
+        _try_folder(shoot)
         total = sum(len(room["views"]) for room in rooms)
         with tempfile.TemporaryDirectory(prefix="roomsmith-", ignore_cleanup_errors=True) as name:
             scratch, scene = Path(name), bpy.context.scene.name
@@ -118,21 +127,18 @@ class DatasetMaker:
 def _render_command(folder: Path) -> list[str | Path]:
     packages = str(Path(__file__).parents[2])
     code = f"import sys; sys.path.insert(0, {packages!a}); import bpy, {scene_job.__name__} as job; "
-    flags = ["--background", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
-    return [
-        blender_program(),
-        *(flags if bpy.app.binary_path else ["-P", "-c"]),
-        f"{code}job.main({str(folder)!a})",
-    ]
+    return blender_command(blender_program(), f"{code}job.main({str(folder)!a})")
 
 
-def _try_folder(folder: Path) -> None:
-    """So that a place that cannot be written is refused before the rendering, and not after it."""
+def _try_folder(shoot: Shoot) -> None:
+    """So that a place that cannot be used is refused before the rendering, and not after it."""
+    folder, settings = shoot.folder, Settings(labels=shoot.labels, formats=("yolo",) * shoot.yolo)
     nearest = next(place for place in (folder, *folder.parents) if place.exists())
     try:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}. Choose another folder.") from error
+    Folder(folder).classes_for(settings.to_json("blender", None), ())
 
 
 def _room_entry(target: Target, things: list[Thing], size: tuple[int, int]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..core.errors import InputError, RoomsmithError
+from ..core.launcher import blender_command
 from ..core.room_json import room_to_json
 from . import raw
 from .frame_files import FrameFiles, Job, encode_frame
@@ -128,8 +129,6 @@ class Worker:
         if program.exists():  # else it is looked up on the PATH
             program = program.absolute()
         boot = _BOOT.format(init=str(Path(__file__).parents[1] / "__init__.py"))
-        is_python = self._machine.blender is None or program.name.lower().startswith("python")
-        blender_flags = ["--background", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
         with self._guard:
             if self._closed:
                 raise RoomsmithError("the run has ended.")
@@ -139,7 +138,7 @@ class Worker:
             environment["OPENBLAS_NUM_THREADS"] = "1"  # numpy's threads would only compete with other workers
             try:
                 self._process = subprocess.Popen(
-                    [program, *(["-P", "-c"] if is_python else blender_flags), boot],
+                    blender_command(program, boot),
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,

@@ -59,6 +59,11 @@ def is_builtin(asset: str) -> bool:
     return asset in _ASSETS
 
 
+def suits_room(asset: str, room_type: str) -> bool:
+    crockery = is_builtin(asset) and _ASSETS[asset].design.crockery
+    return not crockery or room_type in ("kitchen", "dining_room", "living_room")
+
+
 def find_asset(asset: str) -> Asset:
     if asset not in _ASSETS:
         raise InputError(

@@ -45,4 +45,5 @@ class Design:
     suits: tuple[Size, Size] | None = None  # the smallest and largest native size; None: the category's
     square: bool = False  # its native depth equals its width
     in_scale: bool = False  # its native sizes grow in all directions together
+    crockery: bool = False  # shows plates, which a bathroom would not
     variations: int = 6  # how many asset ids it takes

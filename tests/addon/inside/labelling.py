@@ -48,6 +48,11 @@ def test_cameras_render_a_generated_room_into_a_dataset(scene, tmp_path, notes):
     assert len(bpy.data.cameras) == 2
     with pytest.raises(RuntimeError, match="no folder"):
         ops.render_dataset()
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "notes.txt").touch()
+    with pytest.raises(RuntimeError, match=r"Error: \S.*mine: is not a Roomsmith dataset") as refusal:
+        ops.render_dataset(folder=str(tmp_path / "mine"))
+    assert "The log is" not in str(refusal.value)  # refused before any process was started
     ops.render_dataset(folder=str(tmp_path / "data"), **SMALL)
     coco = json.loads((tmp_path / "data" / "annotations" / "instances.json").read_text())
     names = {category["id"]: category["name"] for category in coco["categories"]}

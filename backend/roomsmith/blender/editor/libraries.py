@@ -20,9 +20,7 @@ def blender_program() -> str:
 
 def index_library(python: Path, source: Path, library: Path, log: Path) -> Steps[Outcome]:
     """Reads the assets of `source`, which is never written to, into the folder `library`."""
-    options, start = ["--library", library, "--json"], log_size(log)
-    if bpy.app.binary_path:  # the importers take no Python in its place, and use the backend's bpy instead
-        options += ["--blender", bpy.app.binary_path]
+    options, start = ["--library", library, "--json", "--blender", blender_program()], log_size(log)
     with tempfile.TemporaryFile() as output:
         process = launch(roomsmith_command(python, "library", "add", source, *options), log, stdout=output)
         yield from wait_for(process, lambda: Progress(f"Reading {source.name}"))

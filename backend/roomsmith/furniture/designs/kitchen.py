@@ -168,7 +168,7 @@ DESIGNS = {
     ),
     "wall_cabinet": (
         Design(wall_cupboard, variations=14),
-        Design(glazed_cupboard, variations=4),
+        Design(glazed_cupboard, crockery=True, variations=4),
         Design(flap_cupboard, suits=((0.5, 0.25, 0.35), (1.4, 0.38, 0.5)), variations=4),
         Design(niche_cupboard, variations=3),
     ),

@@ -145,7 +145,7 @@ def staggered_shelving(k: Draft) -> None:
 def _chests(
     *recipes: tuple[Callable[[Plan, Draft], None], Plan], suits: tuple[Size, Size] | None = None
 ) -> list[Design]:
-    return [Design(partial(body, plan), flat_top, suits) for body, plan in recipes]
+    return [Design(partial(body, plan), flat_top, suits, crockery=plan is _display) for body, plan in recipes]
 
 
 DESIGNS = {

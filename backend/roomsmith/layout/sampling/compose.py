@@ -1,5 +1,6 @@
 """A whole room: essentials with backtracking, then whatever the network adds; the best of several wins."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from ...core.categories import CATEGORIES
 from ...core.room_json import MAX_OBJECTS
+from ...furniture.assets import is_builtin, suits_room
 from ..arrangement import Arrangement
 from ..boxes import Box, cutting
 from ..essentials import Essential, lacking
@@ -31,6 +33,8 @@ _GO_BETWEEN = {
     "wardrobe": {"nightstand"},
     **{unit: {"counter", "dishwasher"} for unit in KITCHEN_UNITS},
 }
+_ON_SHOW = frozenset({"picture", "clock", "mirror"})
+_HIDING = frozenset({"tv", "monitor", "wardrobe", "bookshelf", "cabinet", "refrigerator", "wall_cabinet"})
 # A piece that is no use alone: what it needs, and how many.
 _NEEDS = {
     "desk": (frozenset({"office_chair", "chair"}), 1),
@@ -176,6 +180,8 @@ class _Composer:
         before = len(draft.pieces)
         sensible = partial(self.sensible, draft)
         kind, box = yield from self.placer.place(draft, kinds & self.permitted, accept=sensible, **how)
+        if box is not None and kind == "pillow":
+            _pair_up(box, draft)
         if box is None or kind not in _NEEDS or not (companions := _NEEDS[kind][0] & self.permitted):
             return kind, box
         for _ in range(_NEEDS[kind][1]):
@@ -192,6 +198,19 @@ class _Composer:
             sofas = [sofa for sofa in draft.pieces if sofa.kind in SOFAS]
             if sofas and not any(self.watches(sofa, box, draft.room.comfort) for sofa in sofas):
                 return False
+        if box.fit and not suits_room(box.fit.asset, self.room_type):
+            return False
+        if (
+            box.kind == "wardrobe"
+            and box.hx < 0.3
+            and draft.room.comfort > 0.7
+            and box.fit
+            and is_builtin(box.fit.asset)
+        ):
+            return False  # a locker is the last resort
+        if box.kind in _ON_SHOW:
+            before = cutting(box.front(0.5, box.z0, box.z1), draft.room.boxes, 0.02)
+            return not any(other.kind in _HIDING for other in before)
         if box.kind == "wall_cabinet" and any(piece.kind in KITCHEN_UNITS for piece in draft.pieces):
             beneath = box.part(-box.hx, -box.hy, 0, box.hx, box.hy, box.z0)
             return any(other.kind in KITCHEN_UNITS for other in cutting(beneath, draft.room.boxes, 0.1))
@@ -219,6 +238,17 @@ def _leads(want: Want) -> bool:
         "nightstand",
         "coffee_table",
     )
+
+
+def _pair_up(pillow: Box, draft: Draft) -> None:
+    """A pillow on one side of a double bed gets its twin on the other, if that is free."""
+    bed = None if pillow.on is None else draft.room.boxes[pillow.on]
+    if bed and bed.kind == "double_bed" and pillow.fit and len(draft.prefix.tokens) < MAX_TOKENS:
+        x, y, _, _ = bed.sees(pillow)
+        across = -math.copysign(max(abs(x), 2 * pillow.hx + 0.02 - abs(x)), x)
+        twin = Box.of_fit("pillow", pillow.fit, bed.at(across, y), pillow.yaw, pillow.z0, pillow.on)
+        if abs(across) + twin.hx < bed.hx - 0.08 and draft.room.add(twin):
+            draft.prefix.append(twin)
 
 
 def _serving(piece: Box) -> Test:

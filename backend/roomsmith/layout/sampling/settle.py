@@ -40,6 +40,12 @@ def settled(
     proposal: Proposal, anchor: Box, fit: Fit, room: Arrangement, catalogue: Catalogue | None
 ) -> Box | None:
     """Moves the proposed box by a few centimetres at most. With a catalogue it may also change its width."""
+    if proposal.kind == "curtain" and anchor.kind == "window" and catalogue:  # it hangs across all of it
+        proposal = proposal._replace(align_x=0, offset=(0.0, *proposal.offset[1:]))
+        fit = (
+            catalogue.refit(fit.asset, (max(fit.size[0], round(2 * anchor.hx + 0.1, 3)), *fit.size[1:]))
+            or fit
+        )
     square = round(proposal.turn / _QUARTER) * _QUARTER
     turn = square if abs(proposal.turn - square) < _SQUARE_UP else proposal.turn
     box = located(proposal, anchor, fit, room.floor.ceiling, turn)
@@ -59,6 +65,13 @@ def settled(
     backed = _backed(box, room, hung=mount == "wall")
     if backed is None:
         return None if mount == "wall" else box
+    if box.kind == "curtain":
+        slid = _slid(backed, room, catalogue)
+        return (
+            slid
+            if anchor.kind != "window" or abs(anchor.sees(slid)[0]) + anchor.hx <= slid.hx + 0.02
+            else None
+        )
     return _slid(backed, room, catalogue)
 
 

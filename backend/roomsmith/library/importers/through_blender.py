@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
+from ...core.launcher import blender_command
 from ..store import Store
 from .files import Folder
 from .found import MAX_TRIANGLES, Found
@@ -73,16 +74,12 @@ class Converter:
         )
 
     def _start(self) -> "subprocess.Popen[str]":
-        if self._blender is not None:
-            options = ("--background", "--factory-startup", "--disable-autoexec", "--python")
-            command = [str(self._blender), *options, str(_SCRIPT)]
-        elif find_spec("bpy"):
-            command = [sys.executable, "-P", str(_SCRIPT)]
-        else:
+        if self._blender is None and not find_spec("bpy"):
             raise InputError(
                 "only Blender reads it, and this Python has no bpy. Name the program with --blender."
             )
-        pipe = subprocess.PIPE
+        code = f"import runpy; runpy.run_path({str(_SCRIPT)!a}, run_name='__main__')"
+        command, pipe = blender_command(self._blender or sys.executable, code), subprocess.PIPE
         try:
             return subprocess.Popen(
                 command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
