@@ -1,6 +1,5 @@
 """A whole room: essentials with backtracking, then whatever the network adds; the best of several wins."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -11,16 +10,16 @@ from shapely.geometry.base import BaseGeometry
 
 from ...core.categories import CATEGORIES
 from ...core.room_json import MAX_OBJECTS
-from ...furniture.assets import is_builtin, suits_room
 from ..arrangement import Arrangement
-from ..boxes import Box, cutting
+from ..boxes import Box
 from ..essentials import Essential, lacking
-from ..kinds import KITCHEN_UNITS, SOFAS, mounts
-from ..oddities import ahead, oddity, sits_at
+from ..kinds import KITCHEN_UNITS, mounts
+from ..oddities import oddity
 from ..prefix import MAX_TOKENS, Prefix
 from ..rules import Rules
 from .brief import Brief, Want
-from .placer import Draft, Placer, Routine, Test
+from .placer import Draft, Placer, Routine
+from .sense import NEEDS, gaps, pair_up, sensible, serving
 from .views import areas, view
 
 _COMFORTS = (0.8, 0.8, 0.55, 0.55, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0)  # one attempt each
@@ -32,15 +31,6 @@ _GO_BETWEEN = {
     "tv": {"tv_stand"},
     "wardrobe": {"nightstand"},
     **{unit: {"counter", "dishwasher"} for unit in KITCHEN_UNITS},
-}
-_ON_SHOW = frozenset({"picture", "clock", "mirror"})
-_HIDING = frozenset({"tv", "monitor", "wardrobe", "bookshelf", "cabinet", "refrigerator", "wall_cabinet"})
-# A piece that is no use alone: what it needs, and how many.
-_NEEDS = {
-    "desk": (frozenset({"office_chair", "chair"}), 1),
-    "dining_table": (frozenset({"chair"}), 2),
-    "dressing_table": (frozenset({"stool"}), 1),
-    "tv_stand": (frozenset({"tv"}), 1),
 }
 
 
@@ -117,7 +107,7 @@ class _Composer:
         added = boxes[len(self.given) :]
         odd = sum(oddity(box, self.rules.floor, boxes) is not None for box in added)
         short = sum(want.short(boxes) for want in self.brief.wants)
-        return *self.shortfall(draft), short, odd + _gaps(added, boxes)
+        return *self.shortfall(draft), short, odd + gaps(added, boxes)
 
     def essentials(self, draft: Draft, daring: float) -> Routine[Draft]:
         """When one does not fit, the last pieces are taken back and drawn again."""
@@ -178,57 +168,21 @@ class _Composer:
     def place(self, draft: Draft, kinds: frozenset[str], **how: Any) -> Routine[tuple[str, Box | None]]:
         """One piece with what it needs, or nothing."""
         before = len(draft.pieces)
-        sensible = partial(self.sensible, draft)
-        kind, box = yield from self.placer.place(draft, kinds & self.permitted, accept=sensible, **how)
+        accept = partial(self.accepts, draft)
+        kind, box = yield from self.placer.place(draft, kinds & self.permitted, accept=accept, **how)
         if box is not None and kind == "pillow":
-            _pair_up(box, draft)
-        if box is None or kind not in _NEEDS or not (companions := _NEEDS[kind][0] & self.permitted):
+            pair_up(box, draft)
+        if box is None or kind not in NEEDS or not (companions := NEEDS[kind][0] & self.permitted):
             return kind, box
-        for _ in range(_NEEDS[kind][1]):
-            if not (yield from self.placer.place(draft, companions, asks=3, accept=_serving(box)))[1]:
+        for _ in range(NEEDS[kind][1]):
+            if not (yield from self.placer.place(draft, companions, asks=3, accept=serving(box)))[1]:
                 draft.take_back(len(draft.pieces) - before)
                 return kind, None
         return kind, box
 
-    def sensible(self, draft: Draft, box: Box) -> bool:
-        floor = self.rules.floor
-        if self.area is not floor.polygon and not shapely.contains_xy(self.area, box.x, box.y):
-            return False
-        if box.kind in ("tv", "tv_stand") and self.room_type == "living_room":
-            sofas = [sofa for sofa in draft.pieces if sofa.kind in SOFAS]
-            if sofas and not any(self.watches(sofa, box, draft.room.comfort) for sofa in sofas):
-                return False
-        if box.fit and not suits_room(box.fit.asset, self.room_type):
-            return False
-        if (
-            box.kind == "wardrobe"
-            and box.hx < 0.3
-            and draft.room.comfort > 0.7
-            and box.fit
-            and is_builtin(box.fit.asset)
-        ):
-            return False  # a locker is the last resort
-        if box.kind in _ON_SHOW:
-            before = cutting(box.front(0.5, box.z0, box.z1), draft.room.boxes, 0.02)
-            return not any(other.kind in _HIDING for other in before)
-        if box.kind == "wall_cabinet" and any(piece.kind in KITCHEN_UNITS for piece in draft.pieces):
-            beneath = box.part(-box.hx, -box.hy, 0, box.hx, box.hy, box.z0)
-            return any(other.kind in KITCHEN_UNITS for other in cutting(beneath, draft.room.boxes, 0.1))
-        # What a table or a sofa in the open faces comes after it, so those are judged in the finished room.
-        later = box.kind in SOFAS or box.kind in _NEEDS or box.kind == "coffee_table"
-        return later or oddity(box, floor, draft.room.boxes) is None
-
-    def watches(self, sofa: Box, screen: Box, comfort: float) -> bool:
-        """The screen may be farther to one side where the room has proved tight."""
-        distance = -sofa.sees(screen)[1]
-        if (
-            distance < 1
-            or screen.sees(sofa)[1] > -0.5
-            or not ahead(sofa, screen, 5, (1.2 - comfort) * distance)
-        ):
-            return False
-        sight = shapely.linestrings([(sofa.x, sofa.y), screen.at(0, -screen.hy)])
-        return comfort == 0 or bool(shapely.covers(self.rules.grown_floor, sight))
+    def accepts(self, draft: Draft, box: Box) -> bool:
+        in_tile = self.area is self.rules.floor.polygon or shapely.contains_xy(self.area, box.x, box.y)
+        return bool(in_tile) and sensible(draft, self.room_type, box)
 
 
 def _leads(want: Want) -> bool:
@@ -238,33 +192,3 @@ def _leads(want: Want) -> bool:
         "nightstand",
         "coffee_table",
     )
-
-
-def _pair_up(pillow: Box, draft: Draft) -> None:
-    """A pillow on one side of a double bed gets its twin on the other, if that is free."""
-    bed = None if pillow.on is None else draft.room.boxes[pillow.on]
-    if bed and bed.kind == "double_bed" and pillow.fit and len(draft.prefix.tokens) < MAX_TOKENS:
-        x, y, _, _ = bed.sees(pillow)
-        across = -math.copysign(max(abs(x), 2 * pillow.hx + 0.02 - abs(x)), x)
-        twin = Box.of_fit("pillow", pillow.fit, bed.at(across, y), pillow.yaw, pillow.z0, pillow.on)
-        if abs(across) + twin.hx < bed.hx - 0.08 and draft.room.add(twin):
-            draft.prefix.append(twin)
-
-
-def _serving(piece: Box) -> Test:
-    if piece.kind == "tv_stand":
-        return lambda tv: tv.agreement(piece) > 0.9 and abs(piece.sees(tv)[0]) < 0.3 > abs(piece.sees(tv)[1])
-    return lambda seat: sits_at(seat, piece)
-
-
-def _gaps(added: list[Box], boxes: list[Box]) -> int:
-    """Kitchen units that stand alone, or a hand's breadth from the next."""
-    units = [box for box in boxes if box.kind in KITCHEN_UNITS]
-    count = 0
-    for box in (box for box in added if box.kind in KITCHEN_UNITS and box.hy < 0.33):
-        touching = cutting(box, units, -0.04)
-        in_line = [other for other in cutting(box, units, -0.14) if other.agreement(box) > 0.99]
-        count += (not touching and box.kind != "refrigerator") or any(
-            other not in touching for other in in_line
-        )
-    return count
