@@ -63,6 +63,21 @@ def test_bad_input_gets_one_message_and_leaves_nothing(run_cli, tmp_path, conten
     assert {path.name for path in tmp_path.iterdir()} <= {"in.json"}
 
 
+@pytest.mark.parametrize(
+    ("command", "options", "words"),
+    [
+        ("furnish", "--add desk --without rug", "--without is for a whole room"),
+        ("furnish", "--add=", "names no category"),
+        ("train layout", "--steps 1", "is the name of a room file"),
+    ],
+)
+def test_options_that_cannot_be_meant_are_refused(run_cli, tmp_path, command, options, words):
+    source = lines(tmp_path / "in.jsonl", GOOD)
+    before = source.read_bytes()
+    done = run_cli(*command.split(), source, "-o", source, *options.split())
+    assert done.returncode == 2 and words in done.stderr and source.read_bytes() == before
+
+
 def test_check_reports_and_fixes(run_cli, tmp_path):
     source = lines(tmp_path / "in.jsonl", GOOD, GOOD | {"id": "d", "objects": [ADRIFT]})
     done = run_cli("check", source, "--json")
@@ -77,9 +92,9 @@ def test_check_reports_and_fixes(run_cli, tmp_path):
 
 
 def test_evaluate_prints_its_figures_with_their_settings(run_cli, tmp_path):
-    figures = json.loads(
-        run_cli("evaluate", "layout", lines(tmp_path / "in.jsonl", GOOD), "--seed", 3).stdout
-    )
+    done = run_cli("evaluate", "layout", lines(tmp_path / "in.jsonl", GOOD, CROSSED), "--seed", 3)
+    assert done.returncode == 2 and "room 'b'" in done.stderr
+    figures = json.loads(done.stdout)
     assert (figures["rooms"], figures["seed"], figures["generated"]["valid"]) == (1, 3, 1)
 
 

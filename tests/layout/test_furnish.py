@@ -12,8 +12,15 @@ from shapely import affinity
 import roomsmith
 from roomsmith import Furnisher, InputError, Opening, Piece, Room, Wishes, check, read_rooms
 from roomsmith.core.categories import ROOM_TYPES
+from roomsmith.layout.arrangement import Arrangement
+from roomsmith.layout.boxes import Box
+from roomsmith.layout.floor import Floor
 from roomsmith.layout.floors import random_floor
 from roomsmith.layout.networks.store import new_network
+from roomsmith.layout.rules import Rules
+from roomsmith.layout.sampling.placer import Draft
+from roomsmith.layout.sampling.sense import sensible
+from roomsmith.layout.sampling.views import view
 
 DOOR = (Opening("door", (0.3, 0), (1.2, 0)),)
 
@@ -56,6 +63,7 @@ def test_real_floors_come_out_valid(furnisher, data_dir, step):
     assert faults(rooms) == []
     assert np.mean([check(room).complete for room in rooms]) > 0.95
     for room in rooms:  # and without the product's own geometry
+        assert all(piece.bottom > -0.003 for piece in room.objects)
         floor = shapely.Polygon(room.floor, room.holes).buffer(0.01)
         assert all(floor.covers(footprint(piece)) for piece in room.objects)
 
@@ -159,6 +167,7 @@ def test_a_given_fault_is_named_and_not_added_to(furnisher, bedroom):
     (room,) = seeds(furnisher, replace(bedroom, objects=(blocker,)), 1)
     assert "trash_can 0 stands in the way of the door" in room.warnings[0]
     assert [fault.objects for fault in check(room).violations] == [(0,)]
+    assert furnisher.add(room, "picture").warnings[0] == room.warnings[0]
 
 
 def test_wishes_are_met(furnisher):
@@ -170,7 +179,41 @@ def test_wishes_are_met(furnisher):
 
 def test_what_cannot_fit_is_named(furnisher):
     (room,) = seeds(furnisher, rectangle(2.9, 2.75, "bedroom"), 1, wanted={"double_bed": 3})
-    assert faults([room]) == [] and of(room, "double_bed") and "Did not fit: double_bed" in room.warnings[0]
+    assert faults([room]) == [] and len(of(room, "double_bed")) == 1
+    assert "Did not fit: double_bed (3 asked for, 1 placed)" in room.warnings[0]
+
+
+def test_four_chairs_bring_a_table(furnisher):
+    for room in seeds(furnisher, rectangle(5, 4.5, "bedroom"), 6, wanted={"chair": 4}):
+        chairs = len(of(room, "chair"))
+        assert chairs >= 2 and of(room, "dining_table")
+        assert chairs >= 4 or f"chair (4 asked for, {chairs} placed)" in room.warnings[0]
+
+
+def test_a_floor_whose_doors_do_not_connect_is_named(furnisher):
+    dumbbell = shapely.box(0, 0, 3, 3) | shapely.box(3, 1, 4, 1.3) | shapely.box(4, 0, 7, 3)
+    doors = (*DOOR, Opening("door", (5, 0), (6, 0)))
+    (room,) = seeds(furnisher, Room(tuple(dumbbell.exterior.coords), "bedroom", openings=doors), 1)
+    assert "is cut off" in room.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("category", "x", "z", "kept"),
+    [
+        ("clock", 2, 1.8, True),
+        ("clock", 2, 0.3, False),
+        ("mirror", 2, 0.3, True),
+        ("mirror", 2, 0.1, False),  # sunk into the floor
+        ("wall_shelf", 3.5, 1.5, True),
+        ("wall_shelf", 3.73, 1.5, False),  # before the window in the next wall
+    ],
+)
+def test_where_the_sampler_lets_things_hang(category, x, z, kept):
+    floor = Floor(rectangle(4, 3, "office", (*DOOR, Opening("window", (4, 2), (4, 3)))))
+    arrangement = Arrangement(Rules(floor, strict=True), [], 0.5)
+    draft = Draft(arrangement, view(floor.polygon, floor, [], "office", 0.5))
+    box = Box.of_piece(Piece(category, (x, 2.95, z), (0.4, 0.1, 0.4)))
+    assert (sensible(draft, "office", box) and arrangement.add(box)) == kept
 
 
 def test_a_mistyped_wish_is_met_with_the_right_name(furnisher, bedroom):

@@ -1,12 +1,11 @@
 """`roomsmith evaluate layout`"""
 
 import json
+import sys
 from pathlib import Path
 
 import click
 
-from ..core.room import Room
-from ..layout.floor import Floor
 from . import options, training_rooms
 
 
@@ -25,12 +24,9 @@ def command(
     from ..layout.evaluate import evaluate
     from ..layout.furnish import Furnisher
 
-    def sound(room: Room) -> Room:
-        Floor(room)
-        return room
-
-    rooms = training_rooms.usable(data, future, sound)
+    rooms, status = training_rooms.usable(data, future, lambda room: room)
     if count and count < len(rooms):
         rooms = [rooms[number * len(rooms) // count] for number in range(count)]
     figures = evaluate(Furnisher(model, device), rooms, seed, raw=raw)
     click.echo(json.dumps({"data": str(data), "model": model, **figures}, indent=2))
+    sys.exit(status)

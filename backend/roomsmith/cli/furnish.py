@@ -66,6 +66,10 @@ def command(
     ending = out.suffix.lower()
     if ending not in _ENDINGS:
         raise InputError(f"{out}: has an unknown ending. Use one of: {', '.join(_ENDINGS)}.")
+    if add is not None or region:
+        _refuse_whole_room_options()
+    if add is not None and not add.strip():
+        raise InputError("--add names no category. Write, say, --add armchair.")
     stream = RoomStream(rooms, room_type, units)
 
     def furnished() -> Iterator[Room]:
@@ -86,6 +90,19 @@ def command(
     else:
         _write_files(results, out, libraries)
     stream.exit_if_any_was_bad()
+
+
+def _refuse_whole_room_options() -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        if (
+            option.name in ("wanted", "unwanted", "fullness", "style", "raw")
+            and context.get_parameter_source(option.name) is click.core.ParameterSource.COMMANDLINE
+        ):
+            raise InputError(
+                f"{option.opts[0]} is for a whole room, and --add and --suggest place one piece. "
+                "Leave it out, or run the two in turn."
+            )
 
 
 def _warning_of(rooms: Iterable[Room]) -> Iterator[Room]:

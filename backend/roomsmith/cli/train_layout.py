@@ -1,9 +1,13 @@
 """`roomsmith train layout`"""
 
+import math
+import sys
 from pathlib import Path
 
 import click
 
+from ..core.errors import InputError
+from ..core.room_files import SUFFIXES
 from . import options, training_rooms
 
 
@@ -41,6 +45,13 @@ def command(
     device: str,
 ) -> None:
     """Train a layout model on room files, 3D-FRONT or ATISS's folders. The same command resumes."""
+    if out.suffix.lower() in SUFFIXES:
+        raise InputError(f"{out}: is the name of a room file. End the weights' name in .safetensors.")
+    if scratch and model != "default":
+        raise InputError("--scratch starts a new network and --model an earlier one. Give only one of them.")
+    if not math.isfinite(rate + (minutes or 0)):
+        raise InputError("--rate and --minutes take finite numbers. Correct them.")
+
     import torch
 
     from ..device import choose_device
@@ -51,8 +62,8 @@ def command(
     chosen = choose_device(device)
     torch.manual_seed(seed)
     network = new_network(scratch) if scratch else load_network(model)[0]
-    rooms = TrainingSet.joined(
-        training_rooms.usable(data, future, lambda r: TrainingSet.of([training_prefix(r)]))
-    )
+    parts, status = training_rooms.usable(data, future, lambda r: TrainingSet.of([training_prefix(r)]))
+    rooms = TrainingSet.joined(parts)
     train(network, lambda: rooms, out, Schedule(steps, minutes, batch_tokens, rate, seed), chosen)
     click.echo(f"Trained on {len(rooms):,} rooms. Use it with: roomsmith furnish --model {out}")
+    sys.exit(status)

@@ -1,6 +1,6 @@
 """The DATA of `train layout` and `evaluate layout`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,6 +8,7 @@ import click
 
 from ..core.errors import InputError
 from ..core.room import Room
+from ..layout.floor import Floor
 from . import options
 
 T = TypeVar("T")
@@ -15,19 +16,23 @@ T = TypeVar("T")
 future = click.option("--future", type=options.PATH, help="The 3D-FUTURE folder, when DATA is raw 3D-FRONT.")
 
 
-def usable(data: Path, future: Path | None, convert: Callable[[Room], T]) -> list[T]:
-    """Converts each room, and names those that cannot be read or converted."""
+def usable(data: Path, future: Path | None, convert: Callable[[Room], T]) -> tuple[list[T], int]:
+    """Converts each room, and names those that are left out. Also returns the exit status that the command
+    owes: 2 if a room was malformed, but 0 if `convert` merely had no use for it."""
     from ..layout.sources import read_training_rooms
 
-    def converted() -> Iterator[T]:
-        for room in read_training_rooms(data, future):
-            try:
-                if isinstance(room, InputError):
-                    raise room
-                yield convert(room)
-            except InputError as error:
-                click.echo(f"Left out: {error}", err=True)
-
-    if not (rooms := list(converted())):
+    rooms, status = [], 0
+    for room in read_training_rooms(data, future):
+        sound = False
+        try:
+            if isinstance(room, InputError):
+                raise room
+            Floor(room)
+            sound = True
+            rooms.append(convert(room))
+        except InputError as error:
+            click.echo(f"Left out: {error}", err=True)
+            status = status if sound else 2
+    if not rooms:
         raise InputError(f"{data}: holds no room that can be used. Correct the faults named above.")
-    return rooms
+    return rooms, status

@@ -69,6 +69,8 @@ class Furnisher:
         """Adds one piece, with its centre in the region if there is one. With no category, the network
         suggests one. If nothing fits or belongs, the room's only change is a warning."""
         label = category and known_name("category", category, [*CATEGORIES, *self.catalogue.labels])
+        if region and np.isnan(region).any():
+            raise InputError(f"the region {list(region)} holds a NaN. Give X0 Y0 X1 Y1 in metres.")
         return self._run(self._add(room, label, region, _stream(seed, len(room.objects))))
 
     def check(self, room: Room) -> Report:
@@ -101,13 +103,11 @@ class Furnisher:
             Rules(floor, strict=True), given, room.room_type, brief, placer, raw=wishes.raw
         )
         added = tuple(box.to_piece() for box in boxes[len(given) :])
-        warnings = [
-            f"As given, {fault.message}." for fault in (violations(room, floor, given) if given else ())
-        ]
+        warnings = _given_faults(room, floor, given)
         missing = lacking(expected(room.room_type, floor.area), (box.kind for box in boxes))
         unfit = [str(essential) for essential in missing if not brief.unwanted.issuperset(essential.kinds)]
         unfit += [
-            f"{want.label} ({n} of the {want.count} asked for)"
+            f"{want.label} ({want.count} asked for, {want.count - n} placed)"
             for want in brief.wants
             if (n := want.short(boxes))
         ]
@@ -124,15 +124,18 @@ class Furnisher:
         self, room: Room, label: str | None, region: Region | None, rng: np.random.Generator
     ) -> Routine[Room]:
         rules, placer = Rules(Floor(room), strict=True), Placer(self.catalogue, rng)
-        box = yield from add_piece(rules, self._boxes(room), room.room_type, placer, label, region)
+        given = self._boxes(room)
+        warnings = (*doubts(room), *_given_faults(room, rules.floor, given))
+        box = yield from add_piece(rules, given, room.room_type, placer, label, region)
         if box is None:
-            return replace(room, warnings=(f"Did not fit: {label}." if label else "Nothing belongs there.",))
+            cause = f"Did not fit: {label}." if label else "Nothing belongs there."
+            return replace(room, warnings=(*warnings, cause))
         piece, style = box.to_piece(), _style(room, None, rng)
         return replace(
             room,
             objects=(*room.objects, piece),
             style=style,
-            warnings=tuple(self.catalogue.warnings([piece])),
+            warnings=(*warnings, *self.catalogue.warnings([piece])),
         )
 
     def _fix(self, room: Room, rng: np.random.Generator, likelihood: bool) -> Routine[Room]:
@@ -168,6 +171,12 @@ class Furnisher:
             return Shape()
         usual = self.catalogue.shape(nearest_asset(piece.kind, piece.size), piece.size) or Shape()
         return Shape(tuple(top for top in usual.surfaces if abs(top.z - piece.size[2]) < TOLERANCE / 2))
+
+
+def _given_faults(room: Room, floor: Floor, given: list[Box]) -> list[str]:
+    """A bare floor breaks a rule only if one of its doors cannot be reached from another."""
+    faults = violations(room, floor, given) if given or len(floor.doors) > 1 else []
+    return [f"As given, {fault.message}." for fault in faults]
 
 
 def _style(room: Room, wish: str | None, rng: np.random.Generator) -> str:

@@ -35,7 +35,8 @@ class Rules:
         shapely.prepare(self.grown_floor)
         self.door_strips = [door.front(STRIP_DEPTH + margin, 0, HEADROOM + margin) for door in floor.doors]
         self.window_strips = [w.front(WINDOW_REACH + margin, w.z0, w.z1) for w in floor.windows]
-        self.panes = [opening.front(0.05, opening.z0, opening.z1) for opening in floor.openings]
+        reach = 0.15 if strict else 0.05  # what hangs on the next wall can cover an opening in a corner
+        self.panes = [opening.front(reach, opening.z0, opening.z1) for opening in floor.openings]
 
     def breaches(self, box: Box, boxes: Sequence[Box]) -> Iterator[Breach]:
         """`boxes` is the room's list, which `on` indexes; `box` need not be in it yet."""
@@ -48,6 +49,8 @@ class Rules:
     def inside(self, box: Box) -> Iterator[Breach]:
         if box.z1 > self.floor.ceiling + self.slack:
             yield Breach("inside", "reaches above the ceiling")
+        elif self.strict and box.z0 < -self.slack:
+            yield Breach("inside", "reaches below the floor")
         elif not shapely.covers(self.grown_floor, box.footprint):
             yield Breach("inside", "reaches outside the floor")
 

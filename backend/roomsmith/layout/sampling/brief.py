@@ -73,7 +73,7 @@ class Brief:
         every = ESSENTIALS[room_type][1]
         sought = expected(room_type, area) or [essential for essential in every if not essential.area]
         hoped = [essential for essential in every if essential not in sought]
-        hosts = [Essential(_GOES_WITH[want.kind]) for want in self.wants if want.kind in _GOES_WITH]
+        hosts = [Essential(_hosts(want)) for want in self.wants if want.kind in _GOES_WITH]
         return self._permitted(sought), self._permitted(hosts + hoped)
 
     def _permitted(self, essentials: list[Essential]) -> list[Essential]:
@@ -85,3 +85,8 @@ class Brief:
             if kinds := tuple(kind for kind in kinds if kind in wanted) or kinds:
                 found.append(replace(essential, kinds=kinds))
         return found
+
+
+def _hosts(want: Want) -> tuple[str, ...]:
+    """A desk seats one."""
+    return ("dining_table",) if want.kind == "chair" and want.count > 1 else _GOES_WITH[want.kind]

@@ -174,6 +174,8 @@ class _Composer:
             pair_up(box, draft)
         if box is None or kind not in NEEDS or not (companions := NEEDS[kind][0] & self.permitted):
             return kind, box
+        asked = {want.kind for want in self.brief.wants if want.short(draft.room.boxes)}
+        companions = companions & asked or companions
         for _ in range(NEEDS[kind][1]):
             if not (yield from self.placer.place(draft, companions, asks=3, accept=serving(box)))[1]:
                 draft.take_back(len(draft.pieces) - before)

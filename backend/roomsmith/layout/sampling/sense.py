@@ -14,6 +14,8 @@ from .placer import Draft, Test
 
 _ON_SHOW = frozenset({"picture", "clock", "mirror"})
 _HIDING = frozenset({"tv", "monitor", "wardrobe", "bookshelf", "cabinet", "refrigerator", "wall_cabinet"})
+_HUNG_HIGH = frozenset({"picture", "clock", "wall_shelf", "wall_cabinet"})
+_KNEE = 0.5
 # A piece that is no use alone: what it needs, and how many.
 NEEDS = {
     "desk": (frozenset({"office_chair", "chair"}), 1),
@@ -35,6 +37,8 @@ def sensible(draft: Draft, room_type: str, box: Box) -> bool:
     narrow = box.kind == "wardrobe" and box.hx < 0.3
     if narrow and draft.room.comfort > 0.7 and box.fit and is_builtin(box.fit.asset):
         return False  # a locker is the last resort
+    if box.kind in _HUNG_HIGH and box.z0 < _KNEE:
+        return False
     if box.kind in _ON_SHOW:
         before = cutting(box.front(0.5, box.z0, box.z1), draft.room.boxes, 0.02)
         return not any(other.kind in _HIDING for other in before)

@@ -58,6 +58,9 @@ def settled(
         box = box.moved(0, 0, -box.z0)
     elif box.kind == "washbasin" and box.z0 < 0.4:  # a hung basin retrieved for a standing one
         box = box.moved(0, 0, proposal.size[2] - box.z1)
+    elif box.kind == "curtain" and anchor.kind == "window":  # clear of the floor, and up to the lintel
+        lift = max(0.0, 0.01 - box.z0, anchor.z1 - box.z1)
+        box = box.moved(0, 0, min(lift, room.floor.ceiling - box.z1))
     if mount == "flat":
         return box
     if box.kind in SEATS and anchor.kind in SAT_AT:
