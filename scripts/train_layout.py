@@ -1,6 +1,6 @@
 """Remakes the shipped layout weights from generated floors alone.
 
-    python scripts/train_layout.py WORK --minutes 8
+    python scripts/train_layout.py WORK --minutes 25
 
 The teacher furnishes floors on all but a few cores while both networks train, each for the same time, on the
 rooms made so far. WORK keeps the rooms and checkpoints, so a stopped run goes on where it was.
@@ -30,6 +30,7 @@ STREAM = 0x7EAC4E5  # with a shard's number, the seed of its rooms; no command d
 SHARD = 200
 TYPE_SHARES = (0.22, 0.24, 0.09, 0.11, 0.19, 0.15)  # more of the types that are harder to learn
 MOST_PIECES = 75  # the cost of a room grows with the square of its length
+BATCH_TOKENS = {"default": 1200, "atiss": 2400}  # ATISS learns from one object of each room
 RATES = {"default": 7e-3, "atiss": 3e-3}
 
 
@@ -67,11 +68,11 @@ def train_one(model: str, work: Path, schedule: Schedule, device: str, start: st
 
 @click.command(help=__doc__)
 @click.argument("work", type=click.Path(path_type=Path))
-@click.option("--minutes", default=8.0, show_default=True, help="Training time of each network.")
-@click.option("--rooms", default=300_000, show_default=True, help="The teacher stops at this many.")
+@click.option("--minutes", default=25.0, show_default=True, help="Training time of each network.")
+@click.option("--rooms", default=30_000, show_default=True, help="The teacher stops at this many.")
 @click.option("--first-shard", default=0, help="Start here, so that a later stage sees new rooms.")
 @click.option("--start", type=click.Path(), help="A folder with the weights of an earlier stage.")
-@click.option("--batch-tokens", default=16_000, show_default=True)
+@click.option("--batch-tokens", type=int, help="For a GPU, raise this and --rooms about tenfold.")
 @click.option("--model", "models", multiple=True, default=list(RATES), type=click.Choice(list(RATES)))
 @click.option("--device", default="auto")
 def main(
@@ -80,7 +81,7 @@ def main(
     rooms: int,
     first_shard: int,
     start: str | None,
-    batch_tokens: int,
+    batch_tokens: int | None,
     models: list[str],
     device: str,
 ) -> None:
@@ -93,7 +94,10 @@ def main(
         trainers = []
         for model in models:
             schedule = Schedule(
-                minutes=minutes, batch_tokens=batch_tokens, rate=RATES[model], seed=first_shard
+                minutes=minutes,
+                batch_tokens=batch_tokens or BATCH_TOKENS[model],
+                rate=RATES[model],
+                seed=first_shard,
             )
             trainers.append(context.Process(target=train_one, args=(model, work, schedule, device, start)))
             trainers[-1].start()

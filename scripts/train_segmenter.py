@@ -22,7 +22,7 @@ SIZE = (512, 384)
 CANDIDATES = 4  # rooms furnished for each one that is kept
 RANDOM_STYLE_SHARE = 0.6
 JPEG_QUALITY = 85
-TRAINING = "--preset frozen --steps 2800 --batch 4 --rate 0.0025 --int8"
+TRAINING = "--preset frozen --steps 2624 --batch 4 --rate 0.0025 --int8"
 
 
 def make_rooms(work: Path, count: int) -> None:

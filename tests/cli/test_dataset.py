@@ -49,7 +49,7 @@ def test_bad_and_cramped_rooms_cost_only_themselves(tmp_path, run_cli, bedroom):
     unknown = room_to_json(bedroom) | {"objects": [stool["objects"][0] | {"asset": "user/lost"}]}
     closet = {"room_type": "bedroom", "floor": [[0, 0], [1.2, 0], [1.2, 1.2], [0, 1.2]]}
     entries = [CROSSED, unknown, closet | holding("wardrobe", [0.6, 0.8, 1.15], [1.2, 0.8, 2.3])]
-    lines = ["{", *map(json.dumps, [*entries, room_to_json(bedroom) | stool])]
+    lines = ['{"floor": ', *map(json.dumps, [*entries, room_to_json(bedroom) | stool])]
     (tmp_path / "rooms.jsonl").write_text("\n".join(lines))
     rooms = ("--rooms", tmp_path / "rooms.jsonl", "--as-is", "--labels", "exact")
     result = run_cli("dataset", tmp_path / "set", *rooms, *SMALL)

@@ -185,18 +185,19 @@ class _Scout:
         worth = (np.sqrt(np.minimum(shares, 0.12)) / (1 + self.seen)).sum()
         if target is not None:
             worth += 6 * math.sqrt(min(shares[target], 0.1))
-        else:  # an overview looks across the room, with little just before the lens
-            worth += (
-                5 * math.sqrt(min(shares[self.centrepiece], 0.15)) / (1 + self.seen[self.centrepiece]) ** 2
-            )
-            across = np.minimum(distances, 3).mean() ** 2 * (1 - 0.8 * np.mean(distances < 2 * NEAR))
-            rows = owners.reshape(grid[::-1])
-            middle = rows[
-                len(rows) // 3 :, grid[0] // 3 : grid[0] - grid[0] // 3
-            ]  # shows things, not a bare wall
-            level = distances.reshape(rows.shape)[len(rows) // 2]
-            columns = (rows[len(rows) // 2] < 0) & (level < 0.55 * np.median(level))
-            across *= math.exp(-6 * columns[grid[0] // 5 : -grid[0] // 5].sum() / grid[0])
-            worth *= math.sqrt(min(shares.sum(), 0.3)) * across * (0.15 + min(np.mean(middle >= 0), 0.5))
+        else:
+            main = self.centrepiece
+            worth += 5 * math.sqrt(min(shares[main], 0.15)) / (1 + self.seen[main]) ** 2
+            worth *= math.sqrt(min(shares.sum(), 0.3)) * _openness(owners.reshape(grid[::-1]), distances)
         blocked = np.mean(distances < NEAR) + max(shares.max() - 0.4, 0)
         return (min(int(shown.sum()), ENOUGH), float(worth * math.exp(-3 * blocked))), view, shown
+
+
+def _openness(owners: np.ndarray, distances: np.ndarray) -> float:
+    """An overview looks across the room, with things in its middle and no column before the lens."""
+    height, width = owners.shape
+    across = np.minimum(distances, 3).mean() ** 2 * (1 - 0.8 * np.mean(distances < 2 * NEAR))
+    things = float(np.mean(owners[height // 3 :, width // 3 : width - width // 3] >= 0))
+    level = distances.reshape(owners.shape)[height // 2]
+    columns = (owners[height // 2] < 0) & (level < 0.55 * np.median(level))
+    return across * (0.15 + min(things, 0.5)) * math.exp(-6 * columns[width // 5 : -width // 5].sum() / width)
