@@ -130,3 +130,12 @@ def test_turning_and_moving_a_room_changes_no_verdict(taught, moved_room, number
     before, after = check(room), check(moved_room(room, angle, east))
     assert before.valid != spoil
     assert [(v.rule, v.objects) for v in after.violations] == [(v.rule, v.objects) for v in before.violations]
+
+
+def test_a_door_in_a_niche_too_shallow_to_stand_in_is_reached_from_its_mouth():
+    ring = ((0.5, 0), (3, 0), (3, 4), (0, 4), (0, 3.75), (0.5, 3.75))
+    doors = (Opening("door", (2, 0), (2.9, 0)), Opening("door", (0.55, 4), (0.05, 4)))
+    room = Room(ring, "bedroom", openings=doors)
+    barrier = Piece("bench", (1.75, 2, 0.2), (2.4, 0.4, 0.4))
+    assert check(room).valid
+    assert [fault.rule for fault in check(replace(room, objects=(barrier,))).violations] == ["reachable"]

@@ -94,12 +94,18 @@ def _door_indices(floor: Floor) -> list[int]:
 
 
 def _door_targets(floor: Floor, depth: float) -> list[tuple[Box, BaseGeometry]]:
-    targets = []
+    targets, bare = [], floor.polygon.buffer(-RADIUS, quad_segs=12)
     for _, indices in groupby(_door_indices(floor), key=floor.opening_numbers.__getitem__):
         spans = [floor.openings[index] for index in indices]
-        strips = [span.front(depth).footprint for span in spans]
-        targets.append((spans[0], strips[0] if len(strips) == 1 else shapely.union_all(strips)))
+        target = _strip(spans, STRIP_DEPTH)
+        # In a niche where no disc can stand, a door is reached once the disc's edge is in its strip.
+        targets.append((spans[0], _strip(spans, depth) if bare.intersects(target) else target.buffer(RADIUS)))
     return targets
+
+
+def _strip(spans: list[Box], depth: float) -> BaseGeometry:
+    strips = [span.front(depth).footprint for span in spans]
+    return strips[0] if len(strips) == 1 else shapely.union_all(strips)
 
 
 def _best_area(

@@ -32,7 +32,13 @@ class AnchoredSession:
             if self.known[slot] is not ask.prefix:
                 self._read_whole(slot, ask.prefix)
         rows = [
-            (len(a.prefix.tokens) - 1, a.any_order, *a.prefix.facts, *a.prefix.tokens[-1], a.daring)
+            (
+                len(a.prefix.tokens) - 1,
+                a.any_order,
+                *a.prefix.facts,
+                *a.prefix.tokens[-1],
+                a.daring / mixture.SHARPNESS,
+            )
             for a in asks
         ]
         newest = self.like.new_tensor(rows)

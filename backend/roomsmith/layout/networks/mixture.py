@@ -6,7 +6,8 @@ from torch.nn import functional as F
 
 COMPONENTS = 10
 _LEAST_LOG_SCALE = -7.0
-TEMPERATURE = 0.5  # narrows each component when sampling
+TEMPERATURE = 0.35  # narrows each component when sampling
+SHARPNESS = 1.6  # favours the likelier components, anchors and alignments
 _RARE = 0.006  # a less likely option is never drawn; under 1 / MAX_TOKENS, so that one is always left
 
 
@@ -40,7 +41,7 @@ def choose(logits: Tensor, noise: Tensor) -> Tensor:
 def sample(parameters: Tensor, noise: Tensor) -> Tensor:
     """Values (..., A) for uniform `noise` (..., 1 + A)."""
     table = parameters.unflatten(-1, (COMPONENTS, -1))
-    component = choose(table[..., 0], noise[..., :1])
+    component = choose(SHARPNESS * table[..., 0], noise[..., :1])
     means, log_scales = table.take_along_dim(component[..., None, None], -2)[..., 0, 1:].chunk(2, -1)
     spread = log_scales.clamp(min=_LEAST_LOG_SCALE).exp()
     return torch.addcmul(means, spread, noise[..., 1:].logit(0.01), value=TEMPERATURE)
