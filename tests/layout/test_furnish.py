@@ -73,6 +73,11 @@ def test_even_an_untrained_network_makes_no_room_invalid():
     assert faults(seeds(Furnisher(new_network("default"), "cpu"), rectangle(4, 3, "bedroom"), 2)) == []
 
 
+def test_a_basin_is_not_hung_above_the_walkway(bedroom):
+    room = Arrangement(Rules(Floor(bedroom), strict=True), [], 0.0)
+    assert [room.add(Box("washbasin", 2, 3.3, 0, 0.3, 0.2, z, z + 0.3)) for z in (1.5, 0.6)] == [False, True]
+
+
 @given(seed=st.integers(0, 10_000), angle=st.floats(0, math.tau), east=st.sampled_from([0, 4.5e6]))
 def test_any_floor_anywhere_gives_a_valid_room(furnisher, moved_room, seed, angle, east):
     floor = moved_room(random_floor(np.random.default_rng(seed)), angle, east)

@@ -6,7 +6,7 @@ from .boxes import Box, cutting
 from .floor import Floor
 from .kinds import KITCHEN_UNITS, SEATS
 from .rules import Rules
-from .walkway import RADIUS, Walkway, is_obstacle
+from .walkway import RADIUS, Walkway, access, is_obstacle
 
 WALL_GAP = 0.015  # standing pieces leave this for the skirting
 # Metres of free floor that a piece wants before it at full comfort, and what may stand there all the same.
@@ -60,6 +60,8 @@ class Arrangement:
             if not self._leaves_room(box, zone) or (past := walkway.past(box)) is None:
                 return False
             walkway = past
+        elif access(box) is not None:  # a basin hung out of reach, say
+            return False
         self._push(box, zone, walkway)
         return True
 
