@@ -1,6 +1,8 @@
 """The one place where torch's device and its mixed precision are chosen."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -23,6 +25,17 @@ def choose_device(name: str = "auto") -> torch.device:
     if wanted not in devices:
         raise InputError(f"there is no device {name!r} here. Use auto or one of: {', '.join(devices)}.")
     return torch.device(wanted)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For tiny operations. Their threads would wait for each other, for ages where a core is busy."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:

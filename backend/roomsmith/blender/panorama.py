@@ -2,7 +2,7 @@
 
 import numpy as np
 
-WIDTH, HEIGHT = 2048, 512
+WIDTH, HEIGHT = 1024, 512  # half of the way round; no view takes in more
 HORIZON = HEIGHT // 2
 STRETCH = 2.0  # heights are drawn this much larger, which spends the rows on what a window shows
 HAZE = np.array([0.86, 0.89, 0.92], np.float32)
@@ -16,15 +16,15 @@ Random = np.random.Generator
 
 
 def panorama(key: str) -> np.ndarray:
-    """(HEIGHT, WIDTH, 3) uint8, for a key such as "day/2"."""
+    """(HEIGHT, 2 * WIDTH, 3) uint8, for a key such as "day/2"."""
     time, variant = key.split("/")
     rng = np.random.default_rng(int(variant))
     canvas = np.zeros((HEIGHT, WIDTH, 4), np.float32)  # the last channel marks lit windows
-    leaves = _noise(rng, (96, 384), 3)
+    leaves = _noise(rng, (96, 192), 2)
     _paint_sky(canvas, rng)
-    shade = np.clip(2 * _noise(rng, (40, 40), 2) + leaves, -1, 1)[HORIZON:, :, None]  # of trees, on the lawn
+    shade = np.clip(2 * _noise(rng, (40, 20), 1) + leaves, -1, 1)[HORIZON:, :, None]  # of trees, on the lawn
     canvas[HORIZON:, :, :3] = (0.39, 0.44, 0.31) * (1 + 0.14 * shade)
-    for distance, houses, trees in ((3.0, 10, 150), (1.5, 7 + 9 * (int(variant) % 2), 30), (0.8, 0, 22)):
+    for distance, houses, trees in ((3.0, 5, 60), (1.5, 4 + 4 * (int(variant) % 2), 15), (0.8, 0, 11)):
         for _ in range(houses):
             _paint_house(canvas, rng, distance)
         for _ in range(trees):
@@ -32,7 +32,7 @@ def panorama(key: str) -> np.ndarray:
     colors = canvas[..., :3]
     if time == "night":
         colors = colors * DUSK + canvas[..., 3:] * np.array([0.8, 0.62, 0.3], np.float32)
-    return (np.clip(colors, 0, 1) * 255).astype(np.uint8)
+    return np.tile((np.clip(colors, 0, 1) * 255).astype(np.uint8), (1, 2, 1))
 
 
 def _noise(rng: Random, cells: tuple[int, int], octaves: int) -> np.ndarray:
@@ -54,7 +54,7 @@ def _hazy(colors: np.ndarray, distance: float) -> np.ndarray:
 
 def _paint_sky(canvas: np.ndarray, rng: Random) -> None:
     blue = HAZE + (ZENITH - HAZE) * np.linspace(1.3, 0, HORIZON, dtype=np.float32)[:, None, None].clip(0, 1)
-    clouds = np.clip(0.5 * _noise(rng, (18, 16), 4)[:HORIZON, :, None] + rng.uniform(0, 0.6), 0, 1)
+    clouds = np.clip(0.5 * _noise(rng, (18, 8), 3)[:HORIZON, :, None] + rng.uniform(0, 0.6), 0, 1)
     canvas[:HORIZON, :, :3] = blue + (0.96 - blue) * clouds
 
 
@@ -86,18 +86,17 @@ def _paint_tree(canvas: np.ndarray, rng: Random, distance: float, leaves: np.nda
     """A crown of overlapping boughs, each lit from above and frayed by the leaves."""
     size, x = rng.uniform(45, 75) / distance, rng.uniform(0, WIDTH)
     color, y = rng.choice(FOLIAGE), HORIZON + 45 / distance - size + rng.uniform(0, 100) / distance**2
+    haze = np.array([*_hazy(np.zeros(3), distance), 0], np.float32)
+    lit = np.array([*_hazy(color, distance), 0], np.float32) - haze
     for dx, dy in rng.normal(0, 0.42 * size, (round(14 / distance), 2)):
         reach = size * rng.uniform(0.3, 0.5)
-        rows = np.arange(max(round(y + dy - 1.5 * reach), 0), min(round(y + dy + 1.5 * reach), HEIGHT))[
-            :, None
-        ]
-        columns = np.arange(round(x + dx - 1.5 * reach), round(x + dx + 1.5 * reach))
-        down, across, grain = (
-            (rows - y - dy) / reach,
-            (columns - x - dx) / reach,
-            leaves[rows, columns % WIDTH],
-        )
-        row, column = np.nonzero(np.hypot(down, across) < 0.9 + 0.25 * grain)
-        light = (1 - 0.3 * down + 0.16 * grain)[row, column, None]
-        at = rows[row, 0], columns[column] % WIDTH
-        canvas[at] = np.pad(_hazy(color * light, distance), ((0, 0), (0, 1)))
+        top, bottom = max(round(y + dy - 1.3 * reach), 0), min(round(y + dy + 1.3 * reach), HEIGHT)
+        down = ((np.arange(top, bottom) - y - dy) / reach).astype(np.float32)[:, None]
+        for middle in (x + dx - WIDTH, x + dx, x + dx + WIDTH):  # a bough on the seam is painted twice
+            left, right = max(round(middle - 1.3 * reach), 0), min(round(middle + 1.3 * reach), WIDTH)
+            if left < right and top < bottom:
+                across = ((np.arange(left, right) - middle) / reach).astype(np.float32)
+                grain = leaves[top:bottom, left:right]
+                inside = np.sqrt(down**2 + across**2) < 0.9 + 0.25 * grain
+                light = (1 - 0.3 * down + 0.16 * grain)[inside]
+                canvas[top:bottom, left:right][inside] = light[:, None] * lit + haze

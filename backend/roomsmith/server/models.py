@@ -18,7 +18,7 @@ class Models:
 
     def __init__(self, device: str, layout: str, weights: Path | None, catalogue: Catalogue) -> None:
         self._device, self._layout, self._weights, self._catalogue = device, layout, weights, catalogue
-        self._loading = threading.Lock()
+        self._loading, self._threads = threading.Lock(), 0
         self._furnishers: dict[str, Furnisher] = {}
         self._annotator: Annotator | None = None
         self.device: str | None = None  # known once a model has been asked for
@@ -34,6 +34,7 @@ class Models:
         with self._loading:
             from ..layout.furnish import Furnisher
 
+            self._use_all_threads()
             if model not in self._furnishers:
                 source = self._layout if model == "default" else model
                 self._furnishers[model] = Furnisher(source, self._choose_device(), self._catalogue)
@@ -44,6 +45,7 @@ class Models:
         with self._loading:
             from ..segment.annotate import Annotator
 
+            self._use_all_threads()
             if self._annotator is None:
                 self._annotator = Annotator(self._weights, self._choose_device())
             return self._annotator
@@ -58,6 +60,14 @@ class Models:
                 torch.cuda.empty_cache()
                 if self.device == "mps":
                     torch.mps.empty_cache()
+
+    def _use_all_threads(self) -> None:
+        """A thread that first meets torch during another's `one_thread` would keep to one."""
+        import torch
+
+        inherited = torch.get_num_threads()
+        self._threads = self._threads or inherited
+        torch.set_num_threads(self._threads)
 
     def _choose_device(self) -> str:
         from ..device import choose_device

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from ...device import one_thread
 from ..prefix import ALIGNMENTS, LEVELS, MAX_TOKENS, Prefix, Proposal
 from . import mixture
 from .anchored import ATTRIBUTES, AnchoredNetwork
@@ -27,6 +28,7 @@ class AnchoredSession:
         self.states = like.new_zeros(*size, settings.width)
         self.keys, self.around = like.new_zeros(2, *size, settings.surroundings)
 
+    @one_thread()
     def propose(self, asks: Sequence[Ask]) -> list[list[Proposal]]:
         for slot, ask in enumerate(asks):
             if self.known[slot] is not ask.prefix:

@@ -169,7 +169,10 @@ class _Composer:
         """One piece with what it needs, or nothing."""
         before = len(draft.pieces)
         accept = partial(self.accepts, draft)
-        kind, box = yield from self.placer.place(draft, kinds & self.permitted, accept=accept, **how)
+        owed = {w.kind: w.label for w in self.brief.wants if w.label != w.kind and w.short(draft.room.boxes)}
+        kind, box = yield from self.placer.place(
+            draft, kinds & self.permitted, accept=accept, owed=owed, **how
+        )
         if box is not None and kind == "pillow":
             pair_up(box, draft)
         if box is None or kind not in NEEDS or not (companions := NEEDS[kind][0] & self.permitted):

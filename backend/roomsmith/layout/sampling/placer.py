@@ -4,7 +4,7 @@ Each routine is a generator that yields an Ask and is sent the proposals, so tha
 rooms in one batch while each is written as a plain loop.
 """
 
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection, Generator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
@@ -66,11 +66,13 @@ class Placer:
         daring: float = 1.0,
         accept: Test | None = None,
         label: str | None = None,
+        owed: Mapping[str, str] | None = None,
         fit: Fit | None = None,
     ) -> Routine[tuple[str, Box | None]]:
         """Draws one of `kinds` (which may hold "end") and adds it. Returns it, and its box if it fitted.
 
-        `label` asks for one of the user's own categories, and `fit` for exactly this asset.
+        `label` asks for one of the user's own categories, `owed` does so by kind, and `fit` asks for
+        exactly this asset.
         """
         kind = "end"
         for number in range(asks if len(draft.prefix.tokens) < MAX_TOKENS else 0):
@@ -79,7 +81,7 @@ class Placer:
             if kind == "end":
                 break
             for proposal in proposals:
-                asset = fit or self._retrieve(proposal, draft, label)
+                asset = fit or self._retrieve(proposal, draft, label or (owed or {}).get(kind))
                 if asset.category in self.unwanted:
                     continue
                 anchor = draft.prefix.boxes[proposal.anchor]

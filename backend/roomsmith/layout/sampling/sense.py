@@ -32,6 +32,10 @@ def sensible(draft: Draft, room_type: str, box: Box) -> bool:
         sofas = [sofa for sofa in draft.pieces if sofa.kind in SOFAS]
         if sofas and not any(_watches(sofa, box, draft.room) for sofa in sofas):
             return False
+    if box.kind in SOFAS and room_type == "living_room" and not any(p.kind in SOFAS for p in draft.pieces):
+        screens = [screen for screen in draft.pieces if screen.kind == "tv"]
+        if screens and not any(_watches(box, screen, draft.room) for screen in screens):
+            return False
     if box.fit and not suits_room(box.fit.asset, room_type):
         return False
     narrow = box.kind == "wardrobe" and box.hx < 0.3
