@@ -101,5 +101,8 @@ def _listen(jobs: queue.SimpleQueue[str], scratch: Path) -> None:
     for line in sys.stdin:
         jobs.put(line)
     # The parent is gone, perhaps killed outright. Blender's own shutdown is slow, and can hang.
-    shutil.rmtree(scratch, ignore_errors=True)
+    for _ in range(10):  # the rendering thread may be writing there meanwhile
+        shutil.rmtree(scratch, ignore_errors=True)
+        if not scratch.exists():
+            break
     os._exit(0)
