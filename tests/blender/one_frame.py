@@ -1,5 +1,6 @@
 """Run by test_versions.py in another Blender: builds, renders and exports a room, and saves the frame."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -24,3 +25,4 @@ np.savez(
 )
 export_room(room, folder / "room.glb")
 export_room(room, folder / "room.blend")
+os._exit(0)  # after any glTF export, the bpy 4.2 module crashes as Python shuts down
