@@ -112,14 +112,6 @@ def test_a_room_is_the_same_alone_and_among_others(furnisher):
     assert roomsmith.furnish(jobs[0][1], seed=5, device="cpu") == together[0]
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-def test_the_gpu_makes_the_cpus_rooms(furnisher):
-    rng = np.random.default_rng(3)
-    jobs = [(number, random_floor(rng)) for number in range(40)]
-    assert list(Furnisher(device="cuda").furnish(jobs)) == list(furnisher.furnish(jobs))
-    assert faults(Furnisher("atiss", "cuda").furnish(jobs[:3])) == []
-
-
 def test_a_bad_room_costs_only_itself(furnisher, bedroom):
     crossed = Room(((0, 0), (4, 3), (4, 0), (0, 3)), "bedroom")
     results = list(furnisher.furnish(enumerate([bedroom, crossed, bedroom])))

@@ -57,7 +57,8 @@ def test_cached_steps_propose_what_a_whole_reading_does(taught):
             asks = [Ask(prefix, np.ones(END + 1, bool), False, rng.random((4, NOISE))) for prefix in growing]
             assert session.propose(asks) == [open_session(network, 1).propose([ask])[0] for ask in asks]
             for prefix, source in zip(growing[step % 2 :], full[step % 2 :], strict=True):
-                prefix.append(source.boxes[len(prefix.boxes)])
+                for box in source.boxes[len(prefix.boxes) :][: 1 + (step == 2)]:  # once, two at a time
+                    prefix.append(box)
 
 
 def test_no_target_is_seen_by_its_own_prediction(taught):
@@ -67,7 +68,8 @@ def test_no_target_is_seen_by_its_own_prediction(taught):
     cut.tokens = whole.tokens[: whole.shell + 3]
     both = [Scenes.of([prefix], DOUBLE) for prefix in (whole, cut)]
     long, short = (
-        torch.stack(network.log_likelihoods(scenes, scenes.pieces, scenes.pieces)) for scenes in both
+        torch.stack(network.log_likelihoods(scenes, scenes.pieces, scenes.pieces.nonzero(as_tuple=True)))
+        for scenes in both
     )
     assert torch.allclose(long[:, :3], short)
 

@@ -48,7 +48,7 @@ class Furnisher:
         self.device = choose_device(device)
         if self.device.type == "mps" and network.precision == torch.float64:
             self.device = torch.device("cpu")  # Apple's GPUs have no doubles
-        self.network = network.to(self.device, network.precision).eval()
+        self.network = network.to(self.device).to(network.precision).eval()
         self.catalogue = catalogue or Catalogue()
 
     def using(self, catalogue: Catalogue) -> "Furnisher":

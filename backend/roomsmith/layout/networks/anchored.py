@@ -159,10 +159,12 @@ class AnchoredNetwork(nn.Module):
         context = context + self.aligned(alignment)
         return context + self.reconsider(context)
 
-    def log_likelihoods(self, scenes: Scenes, any_order: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-        """Of the category and of the placement of the N tokens that `targets` (B, T) marks, in one pass."""
+    def log_likelihoods(
+        self, scenes: Scenes, any_order: Tensor, at: tuple[Tensor, ...]
+    ) -> tuple[Tensor, Tensor]:
+        """Of the category and of the placement of N tokens, given by room and place, in one pass."""
         states, pairs, _ = self.read(scenes)
-        room, place = at = targets.nonzero(as_tuple=True)
+        room, place = at
         kinds, target = scenes.kinds[at].clamp(max=END), placements(scenes)
         state = states[room, place - 1] + self.order(any_order[at].long())  # (N, D)
         category = _log_odds(self.category(state), kinds)
@@ -196,15 +198,14 @@ class AnchoredNetwork(nn.Module):
 
         pieces, ends = scenes.pieces, scenes.places == scenes.present.sum(1, keepdim=True)
         any_order = moved | (ends & (moved == pieces).all(1, keepdim=True) & moved.any(1, keepdim=True))
-        targets = (pieces & (scenes.kinds < END)) | ends
-        category, placement = self.log_likelihoods(scenes, any_order, targets)
-        named = ~posing.any(1, keepdim=True).expand_as(targets)
-        return -(category * named[targets] + placement * pieces[targets]).mean()
+        at = ((pieces & (scenes.kinds < END)) | ends).nonzero(as_tuple=True)  # a step's one wait for a GPU
+        category, placement = self.log_likelihoods(scenes, any_order, at)
+        return -(category * ~posing.any(1)[at[0]] + placement * pieces[at]).mean()
 
     def last_likelihood(self, scenes: Scenes) -> Tensor:
         """The log-likelihood (B,) of where each room's last piece stands, given the rest."""
         last = scenes.places == scenes.present.sum(1, keepdim=True) - 1
-        return self.log_likelihoods(scenes, last, last)[1]
+        return self.log_likelihoods(scenes, last, last.nonzero(as_tuple=True))[1]
 
 
 def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -10,7 +11,7 @@ from ..prefix import ALIGNMENTS, LEVELS, MAX_TOKENS, Prefix, Proposal
 from . import mixture
 from .anchored import ATTRIBUTES, AnchoredNetwork
 from .interface import Ask, proposals, stacked
-from .scenes import Scenes
+from .scenes import Scenes, sent
 
 
 class AnchoredSession:
@@ -31,7 +32,7 @@ class AnchoredSession:
     @one_thread()
     def propose(self, asks: Sequence[Ask]) -> list[list[Proposal]]:
         for slot, ask in enumerate(asks):
-            if self.known[slot] is not ask.prefix:
+            if self.known[slot] is not ask.prefix or len(ask.prefix.tokens) > self.lengths[slot] + 1:
                 self._read_whole(slot, ask.prefix)
         rows = [
             (
@@ -43,7 +44,7 @@ class AnchoredSession:
             )
             for a in asks
         ]
-        newest = self.like.new_tensor(rows)
+        newest, (bias, noise) = sent(np.array(rows), self.like), stacked(asks, self.like)
         length = max(row[0] for row in rows) + 1
         place, any_order = newest[:, :2].long().unbind(-1)
         sees = (self.places[:length] <= place[:, None])[:, None]  # (B, 1, T)
@@ -52,7 +53,7 @@ class AnchoredSession:
             self._read_newest(place, newest[:, 5:6].long(), newest[:, None, 7:14], newest[:, 2:5], sees)
             self.lengths[: len(rows)] = lengths
         state = (self.states[self.slots[: len(rows)], place] + self.network.order(any_order))[:, None]
-        return self._draw(state, sees, newest[:, None, 14:], *stacked(asks, self.like))
+        return self._draw(state, sees, newest[:, None, 14:], bias, noise)
 
     def _read_whole(self, slot: int, prefix: Prefix) -> None:
         scenes, length = Scenes.of([prefix], self.like), len(prefix.tokens)

@@ -75,6 +75,7 @@ class Residual(nn.Module):
 class Atiss(nn.Module):
     precision = torch.float32
     frequencies: Tensor
+    windows: Tensor
 
     def __init__(self, settings: AtissSettings) -> None:
         super().__init__()
@@ -98,6 +99,7 @@ class Atiss(nn.Module):
         self.register_buffer(
             "frequencies", math.tau * torch.logspace(0, 1, code // 2 + 1)[:-1], persistent=False
         )
+        self.register_buffer("windows", torch.tensor(_WINDOWS), persistent=False)
         self.category_code, self.project = nn.Embedding(OTHER + 1, code), nn.Linear(width, width)
         layer = nn.TransformerEncoderLayer(width, settings.heads, 2 * width, 0.1, "gelu", batch_first=True)
         self.transformer = nn.TransformerEncoder(layer, settings.layers, nn.LayerNorm(width), False)
@@ -121,7 +123,7 @@ class Atiss(nn.Module):
         x, y, yaw, half, *_ = scenes.boxes[:, :shell].unbind(-1)
         half = half * (scenes.kinds[:, :shell] == WALL)
         dx, dy = half * yaw.cos(), half * yaw.sin()
-        windows = x.new_tensor(_WINDOWS)
+        windows = self.windows
         reach = torch.maximum(x.abs() + dx.abs(), y.abs() + dy.abs()).masked_fill(half == 0, 0).amax(1)
         zoom = torch.bucketize(reach, windows[:-1])
         # A pixel is floor if the walls to its right wind round it; partly covered pixels are grey.
@@ -217,5 +219,5 @@ class AtissSession:
         bottom = (position[..., 2:] + 1) * _TALLEST / 2 - size[..., 2:] / 2
         absolute = torch.cat([position[..., :2] * window, bottom, (turn + 0.25) * math.pi, size], -1)
         # The anchor is the room's own token, so offsets are plain coordinates.
-        choices = kind.new_tensor([int(kind), prefix.shell - 1, 0, 0, FROM_FLOOR]).expand(*noise.shape[:2], 5)
-        return proposals(choices, absolute)[0]
+        choices = torch.cat([kind, kind.new_tensor([[prefix.shell - 1, 0, 0, FROM_FLOOR]])], -1)
+        return proposals(choices.expand(*noise.shape[:2], 5), absolute)[0]

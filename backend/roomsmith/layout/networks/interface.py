@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..prefix import END, KINDS, Prefix, Proposal
+from ..prefix import KINDS, Prefix, Proposal
+from .scenes import sent
 
 NOISE = 16  # uniform numbers that one proposal uses up
 
@@ -15,7 +16,7 @@ NOISE = 16  # uniform numbers that one proposal uses up
 class Ask(NamedTuple):
     """A request for K placements of one category, which the network draws from `allowed`."""
 
-    prefix: Prefix  # between two asks it may grow by one piece; after any other change it is a new object
+    prefix: Prefix  # between two asks it may grow; after any other change it is a new object
     allowed: np.ndarray  # (categories + 1,) bool, the last for "end"
     any_order: bool  # some piece that the room lacks, rather than the next in a designer's order
     noise: np.ndarray  # (K, NOISE), from the room's own random stream
@@ -29,13 +30,15 @@ class Session(Protocol):
 
 def stacked(asks: Sequence[Ask], like: Tensor) -> tuple[Tensor, Tensor]:
     """The bias (B, 1, END + 1) that bars categories, and the noise (B, K, NOISE)."""
-    bias = np.where(np.stack([ask.allowed for ask in asks]), 0.0, -np.inf)[:, None, : END + 1]
-    return torch.from_numpy(bias).to(like), torch.from_numpy(np.stack([ask.noise for ask in asks])).to(like)
+    bias = np.where([ask.allowed for ask in asks], 0.0, -np.inf)[:, None]
+    return sent(bias, like), sent(np.array([ask.noise for ask in asks]), like)
 
 
 def proposals(choices: Tensor, values: Tensor) -> list[list[Proposal]]:
     """From (B, K, 5) kind, anchor, two alignments and level, and (B, K, 7) offset, turn and size."""
-    values = (values * 1000).round() / 1000  # drops the last bits, which depend on the batch
+    table = torch.cat([choices, values], -1).numpy(force=True).astype(float)  # the step's one wait for a GPU
+    # Rounding drops the last bits, which depend on the batch and the device.
+    numbers, lengths = table[..., :5].astype(int), table[..., 5:].round(3)
     return [
         [
             Proposal(KINDS[kind], anchor, align_x, align_y, level, (x, y, z), turn, (width, depth, height))
@@ -43,5 +46,5 @@ def proposals(choices: Tensor, values: Tensor) -> list[list[Proposal]]:
                 *room, strict=True
             )
         ]
-        for room in zip(choices.tolist(), values.tolist(), strict=True)
+        for room in zip(numbers.tolist(), lengths.tolist(), strict=True)
     ]

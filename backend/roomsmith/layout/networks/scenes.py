@@ -11,6 +11,11 @@ from torch import Tensor
 from ..prefix import PADDING, Prefix
 
 
+def sent(array: np.ndarray, like: Tensor) -> Tensor:
+    """In the precision and on the device of `like`. It is cast first, since MPS takes no doubles."""
+    return torch.from_numpy(array).to(like.dtype).to(like.device)
+
+
 @dataclass(frozen=True)
 class Scenes:
     """B rooms of T tokens: the shell, whose last token stands for the room, then pieces, then padding."""
@@ -29,7 +34,7 @@ class Scenes:
         for row, prefix in zip(tokens, prefixes, strict=True):
             row[: len(prefix.tokens)] = prefix.tokens
         heads = np.array([(prefix.shell, *prefix.facts) for prefix in prefixes])
-        return cls.of_arrays(torch.from_numpy(tokens).to(like), torch.from_numpy(heads).to(like))
+        return cls.of_arrays(sent(tokens, like), sent(heads, like))
 
     @classmethod
     def of_arrays(cls, tokens: Tensor, heads: Tensor) -> "Scenes":

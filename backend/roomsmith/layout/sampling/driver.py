@@ -8,7 +8,8 @@ from typing import Generic
 import torch
 
 from ...core.errors import InputError
-from ..networks.interface import Ask
+from ..networks.interface import Ask, Session
+from ..networks.shrinking import ShrinkingBatch
 from ..networks.store import Network, open_session
 from ..prefix import Proposal
 from .placer import Routine, T
@@ -24,13 +25,30 @@ class _Running(Generic[T]):
     ask: Ask
 
 
+class _Batches:
+    """Answers any number of asks, as many at a time as the device has memory for."""
+
+    def __init__(self, network: Network, slots: int) -> None:
+        self.network, self.batch = network, ShrinkingBatch(slots, "rooms")
+        self.session: Session | None = None
+
+    @torch.inference_mode()
+    def propose(self, asks: list[Ask]) -> list[list[Proposal]]:
+        while True:
+            with self.batch.attempt():
+                size = self.batch.size
+                self.session = self.session or open_session(self.network, size)
+                parts = (asks[start : start + size] for start in range(0, len(asks), size))
+                return [answer for part in parts for answer in self.session.propose(part)]
+            self.session = None
+
+
 def drive(network: Network, routines: Iterable[Routine[T]]) -> Iterator[T | InputError]:
     """Each routine's result, or the InputError that it raised, in order."""
     numbered = enumerate(routines)
     first = list(islice(numbered, SLOTS))
     waiting = chain(first, numbered)
-    with torch.inference_mode():
-        session = open_session(network, len(first))
+    batches = _Batches(network, len(first))
     running: list[_Running[T]] = []
     results: dict[int, T | InputError] = {}
     due = 0
@@ -51,16 +69,17 @@ def drive(network: Network, routines: Iterable[Routine[T]]) -> Iterator[T | Inpu
         return None
 
     while True:
-        while len(running) < len(first) and (started := start_next()):
+        while len(running) < batches.batch.size and (started := start_next()):
             running.append(started)
         if not running and not results:
             return
         if running:
-            with torch.inference_mode():
-                answers = session.propose([entry.ask for entry in running])
+            answers = batches.propose([entry.ask for entry in running])
+            refill = len(running) <= batches.batch.size
             # A room keeps its slot, where the network has its keys cached.
             slots = [
-                advance(e.number, e.routine, a) or start_next() for e, a in zip(running, answers, strict=True)
+                advance(e.number, e.routine, a) or (start_next() if refill else None)
+                for e, a in zip(running, answers, strict=True)
             ]
             while None in slots:
                 last = slots.pop()

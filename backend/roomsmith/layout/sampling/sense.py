@@ -71,7 +71,7 @@ def pair_up(pillow: Box, draft: Draft) -> None:
         across = -math.copysign(max(abs(x), 2 * pillow.hx + 0.02 - abs(x)), x)
         twin = Box.of_fit("pillow", pillow.fit, bed.at(across, y), pillow.yaw, pillow.z0, pillow.on)
         if abs(across) + twin.hx < bed.hx - 0.08 and draft.room.add(twin):
-            draft.prefix = draft.prefix.with_pieces([*draft.pieces, twin])  # a new one, as it grew by two
+            draft.prefix.append(twin)
 
 
 def serving(piece: Box) -> Test:

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from ...core.errors import InputError
 from ...core.files import whole_file
 from ...optimiser import Optimiser
 from ...weight_files import read_weights, write_weights
+from ..networks.scenes import Scenes
+from ..networks.shrinking import ShrinkingBatch
 from ..networks.store import Network, save_network
 from .data import TrainingSet
 
@@ -39,19 +42,28 @@ def train(
     """Trains and writes the weights; returns the notes stored with them. `data` is called before each pass,
     so a set may grow meanwhile. An interrupted run goes on from `<out>.checkpoint`."""
     checkpoint = out.with_name(f"{out.name}.checkpoint")
-    with whole_file(out) as draft:
+    with whole_file(out) as draft, _fast_products(device):
         notes = _fit(network, data, checkpoint, schedule, device)
         save_network(network.eval(), draft, notes)
     checkpoint.unlink(missing_ok=True)
     return notes
 
 
+@contextmanager
+def _fast_products(device: torch.device) -> Iterator[None]:
+    """TensorFloat-32 on CUDA, and not bf16, whose 8 bits cannot place to a centimetre."""
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("high" if device.type == "cuda" else before)
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)
+
+
 def _fit(
     network: Network, data: Callable[[], TrainingSet], store: Path, schedule: Schedule, device: torch.device
 ) -> dict[str, Any]:
     network.to(device).train()
-    if device.type == "cuda":
-        torch.set_float32_matmul_precision("high")  # not bf16, whose 8 bits cannot place to a centimetre
     linear = [layer.weight for layer in network.modules() if isinstance(layer, torch.nn.Linear)]
     optimiser = Optimiser(network, linear, {})
     checkpoint = _Checkpoint(store, network, optimiser, schedule)
@@ -60,24 +72,32 @@ def _fit(
     rng = np.random.default_rng([schedule.seed, step])
     rooms, recent = data(), torch.zeros((), device=device)
     started, saved = time.monotonic() - spent, spent
+    batch = ShrinkingBatch(schedule.batch_tokens, "tokens")
+
+    def learn(scenes: Scenes, done: float) -> torch.Tensor:
+        """The loss's graph ends with this call, so a step that runs out of memory frees all of it."""
+        rate = min(1.0, done / 0.03 + 0.01) * (1 - math.sqrt(max(0.0, done - 0.3) / 0.7))
+        loss = network.loss(scenes)
+        optimiser.step(loss, schedule.rate * rate)
+        return loss.detach()
 
     with tqdm(total=100, desc="Training", bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}") as bar:
         while (done := schedule.share_done(step, spent)) < 1:
-            for scenes in rooms.batches(schedule.batch_tokens, rng, device):
-                rate = min(1.0, done / 0.03 + 0.01) * (1 - math.sqrt(max(0.0, done - 0.3) / 0.7))
-                loss = network.loss(scenes)
-                optimiser.step(loss, schedule.rate * rate)
-                step, spent = step + 1, time.monotonic() - started
-                recent.lerp_(loss.detach(), max(0.02, 1 / step))
-                if int(100 * done) > bar.n:
-                    bar.set_postfix(loss=f"{recent.item():.2f}", step=step, rooms=len(rooms), refresh=False)
-                    bar.update(int(100 * done) - bar.n)
-                if spent - saved > _CHECKPOINT_SECONDS:
-                    checkpoint.store(step, saved := spent)
-                if (done := schedule.share_done(step, spent)) >= 1:
-                    break
-            else:
-                rooms = data()
+            with batch.attempt():
+                for scenes in rooms.batches(batch.size, rng, device):
+                    recent.lerp_(learn(scenes, done), max(0.02, 1 / (step + 1)))
+                    step, spent = step + 1, time.monotonic() - started
+                    if int(100 * done) > bar.n:
+                        bar.set_postfix(
+                            loss=f"{recent.item():.2f}", step=step, rooms=len(rooms), refresh=False
+                        )
+                        bar.update(int(100 * done) - bar.n)
+                    if spent - saved > _CHECKPOINT_SECONDS:
+                        checkpoint.store(step, saved := spent)
+                    if (done := schedule.share_done(step, spent)) >= 1:
+                        break
+                else:
+                    rooms = data()
         bar.update(100 - bar.n)
     if not math.isfinite(recent.item()):
         checkpoint.path.unlink(missing_ok=True)
