@@ -85,5 +85,5 @@ def build(folder: Path) -> Path:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=ROOT / "dist", help="the folder for the zip")
-    print(build(parser.parse_args().output))
+    parser.add_argument("-o", "--out", type=Path, default=ROOT / "dist", help="the folder for the zip")
+    print(build(parser.parse_args().out))

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Makes .venv with Roomsmith and its development tools, and installs the system libraries that bpy needs.
-# Safe to run again: it does only what is missing.
+# Makes .venv with Roomsmith and its development tools, at the versions in constraints.txt, and installs the
+# system libraries that bpy needs. Safe to run again: it does only what is missing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -42,8 +42,8 @@ make_environment() {
 
 apt_install libxrender1 libxxf86vm1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1 libegl1
 [ -x .venv/bin/pip ] || make_environment
-if ! cmp -s pyproject.toml .venv/installed.toml; then
+if ! cat pyproject.toml constraints.txt | cmp -s - .venv/installed.txt; then
     echo "Installing Roomsmith into .venv. With PyTorch and Blender this takes some minutes and about 7 GB." >&2
-    .venv/bin/python -m pip install --quiet --editable '.[dev]'
-    cp pyproject.toml .venv/installed.toml
+    .venv/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+    cat pyproject.toml constraints.txt >.venv/installed.txt
 fi
