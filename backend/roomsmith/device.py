@@ -38,11 +38,29 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """Of a GPU's memory. MPS, cuBLAS and cuDNN have no class of error for it."""
+    return bool(re.search("out of memory|ALLOC(ATION)?_FAILED", str(error)))
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Whether the hardware computes in it. Emulated, it is far slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device) >= (8, 0)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
 def autocast(device: torch.device, precision: str) -> torch.autocast:
     """`auto` is bf16 where the hardware does it natively, and fp32 elsewhere."""
-    if device.type == "cuda":
-        native = torch.cuda.get_device_capability(device) >= (8, 0)
-    else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    wanted = precision == "bf16" or (precision == "auto" and native)
+    wanted = precision == "bf16" or (precision == "auto" and has_bf16(device))
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted)
+
+
+@contextmanager
+def without_tf32() -> Iterator[None]:
+    """By default, cuDNN rounds the inputs of fp32 convolutions to 10 bits."""
+    before, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.allow_tf32 = before

@@ -1,10 +1,14 @@
 """The optimiser of all three networks: Muon (Jordan et al., 2024) for hidden layers, AdamW for the rest."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import torch
 from torch import Tensor, nn
+
+from .core.errors import InputError
+
+_MOST_SKIPPED = 20  # steps in a row
 
 
 class Optimiser:
@@ -13,6 +17,7 @@ class Optimiser:
     ) -> None:
         """`hidden` are weights of linear or channels-last layers; `shares` slow other parameters down."""
         self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        self._skipped = 0
         # Muon takes only matrices, so it gets a view of each kernel.
         self._matrices = {weight: _matrix(weight.detach()) for weight in hidden}
         groups = defaultdict(list)
@@ -25,22 +30,33 @@ class Optimiser:
                 [{"params": own, "share": share} for share, own in groups.items()],
                 betas=(0.9, 0.98),
                 weight_decay=0.0,
-                fused=True,
+                fused=self.parameters[0].device.type in ("cpu", "cuda"),
             ),
         )
 
-    def step(self, loss: Tensor, rate: float) -> None:
-        """One clipped step down the loss. On a GPU, nothing here waits for a result."""
+    def step(self, loss: Tensor | Iterable[Tensor], rate: float) -> bool:
+        """One clipped step down a loss, or down the sum of several that are computed one at a time.
+
+        Gives False, and changes nothing, where the loss or its gradient is not finite.
+        """
         for parameter in self.parameters:
             parameter.grad = None
-        loss.backward()
-        nn.utils.clip_grad_norm_(self.parameters, 1.0)
+        for share in [loss] if isinstance(loss, Tensor) else loss:
+            # A loss that is not finite spoils its gradient, through which other processes learn of it.
+            share.backward(1 + 0 * share.detach())
+        if not nn.utils.clip_grad_norm_(self.parameters, 1.0).isfinite():  # the one wait for a GPU
+            self._skipped += 1
+            if self._skipped >= _MOST_SKIPPED:
+                raise InputError(f"training diverged: {self._skipped} steps in a row failed. Lower --rate.")
+            return False
+        self._skipped = 0
         for weight, matrix in self._matrices.items():
             matrix.grad = None if weight.grad is None else _matrix(weight.grad)
         for part in self._parts:
             for group in part.param_groups:
                 group["lr"] = rate * group.get("share", 1.0)
             part.step()
+        return True
 
     def moments(self) -> dict[str, Tensor]:
         return {

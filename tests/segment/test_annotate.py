@@ -2,11 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 from pycocotools.coco import COCO
 
 import roomsmith
-from roomsmith.core.errors import InputError
+from roomsmith.core.errors import InputError, RoomsmithError
 from roomsmith.segment.annotate import Annotator
 
 
@@ -36,6 +37,26 @@ def test_a_stream_keeps_its_order_past_a_bad_image(annotator, picture):
     first, error, last = annotator.stream([picture, b"junk", picture[:40]])
     assert isinstance(error, InputError)
     assert (first, last) == (annotator(picture), annotator(picture[:40]))
+
+
+def test_a_batch_shrinks_until_it_fits_in_memory(random_weights, picture, monkeypatch):
+    annotator, tried, most = Annotator(random_weights, "cpu", precision="fp32"), [], 2
+    images = [np.roll(picture, shift, axis=1) for shift in range(0, 60, 10)]
+    expected, detect = [annotator(image)[0].score for image in images], annotator.model.detect
+
+    def within_memory(pixels, *rest):
+        tried.append(len(pixels))
+        if len(pixels) > most:
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return detect(pixels, *rest)
+
+    monkeypatch.setattr(annotator.model, "detect", within_memory)
+    annotator.batch_pixels = 4 * 160 * 128
+    assert [found[0].score for found in annotator.stream(images)] == pytest.approx(expected, abs=1e-4)
+    assert tried == [4, 2, 2, 2]
+    most = 0
+    with pytest.raises(RoomsmithError, match="too little free memory"):
+        annotator(picture)
 
 
 def test_threads_get_the_answers_that_they_would_get_alone(annotator, picture):

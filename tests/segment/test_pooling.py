@@ -1,7 +1,7 @@
 import pytest
 import torch
 import torch.nn.functional as F
-from torchvision.ops import box_iou, roi_align
+from torchvision.ops import batched_nms, box_iou, nms, roi_align
 
 from roomsmith.segment import boxes as box_ops
 from roomsmith.segment.pooling import Pooler
@@ -51,8 +51,25 @@ def test_decoding_undoes_encoding(seed):
     torch.testing.assert_close(box_ops.overlaps(reference, target)[1], box_iou(reference[1], target[1]))
 
 
-def test_suppression_by_matrix_products_equals_the_greedy_kind():
+@pytest.mark.parametrize("rounds", [None, 8])
+def test_suppression_equals_torchvisions(rounds):
     boxes, valid = random_boxes(0, 3, 200), torch.arange(200).expand(3, -1) % 7 > 0
-    greedy = box_ops.survivors(boxes, valid, 0.7)
-    assert 0 < greedy.sum() < valid.sum()
-    assert torch.equal(box_ops.survivors_without_waiting(boxes, valid, 0.7), greedy)
+    for row, keep in enumerate(box_ops.survivors(boxes, valid, 0.7, rounds)):
+        index = valid[row].nonzero()[:, 0]
+        assert 0 < keep.sum() < len(index)
+        assert torch.equal(keep.nonzero()[:, 0], index[nms(boxes[row, index], -index.float(), 0.7)])
+
+
+def test_a_long_chain_of_boxes_is_settled():
+    boxes = torch.tensor([0.0, 0, 10, 10]) + torch.arange(50)[:, None] * torch.tensor([1, 0, 1, 0])
+    (keep,) = box_ops.survivors(boxes[None], torch.ones(1, 50, dtype=torch.bool), 0.7)
+    assert keep.tolist() == [True, False] * 25
+
+
+@pytest.mark.parametrize(("floor", "count"), [(0.2, 30), (0.2, 10_000), (1.0, 30)])
+def test_suppression_within_classes_equals_torchvisions(floor, count):
+    boxes, scores = random_boxes(0, 200), torch.rand(200, 5, generator=torch.Generator().manual_seed(0))
+    rows, labels = (scores > floor).nonzero(as_tuple=True)
+    keep = batched_nms(boxes[rows], scores[rows, labels], labels, 0.5)[:count]
+    ours = box_ops.best_of_each_class(boxes, scores, floor, 0.5, count)
+    assert torch.equal(torch.stack(ours), torch.stack([rows[keep], labels[keep]]))

@@ -8,7 +8,7 @@ import pytest
 import torch
 from PIL import Image
 
-from roomsmith.core.errors import InputError
+from roomsmith.core.errors import InputError, RoomsmithError
 from roomsmith.segment import training
 from roomsmith.segment.annotate import Annotator
 from roomsmith.segment.batches import Batches
@@ -85,6 +85,32 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, shapes, monkeypatch
     train(trainer_for(shapes, steps=4), broken, None)
     assert broken.read_bytes() == whole.read_bytes()
     assert not list(tmp_path.glob("*.checkpoint"))
+
+
+def test_the_parts_of_a_batch_keep_their_masks(shapes):
+    batch = Batches(shapes, replace(PRESETS["tiny"], classes=shapes.classes), size=5, seed=0)[0]
+    parts = list(batch.split(2))
+    assert [len(part.pixels) for part in parts] == [2, 2, 1]
+    assert torch.equal(torch.cat([part.mask_bits[:-1] for part in parts]), batch.mask_bits[:-1])
+    assert all(len(part.mask_bits) == (part.labels >= 0).sum() + 1 for part in parts)
+
+
+def test_a_batch_that_memory_cannot_hold_is_trained_in_parts(shapes):
+    trainer, tried, most = trainer_for(shapes), [], 1
+
+    def within_memory(images, *rest):
+        tried.append(len(images))
+        if len(images) > most:
+            raise RuntimeError("MPS backend out of memory")
+        return trainer.model(images, *rest)
+
+    batch, trainer.parallel = next(trainer.batches(0, workers=0)), within_memory
+    in_parts, whole = trainer.step(batch, 0, 0.0), trainer_for(shapes).step(batch, 0, 0.0)
+    assert tried == [2, 1, 1]
+    assert in_parts["class0"].item() == pytest.approx(whole["class0"].item(), rel=0.05)
+    most = 0
+    with pytest.raises(RoomsmithError, match="too little free memory"):
+        trainer.step(batch, 1, 0.1)
 
 
 def test_known_classes_keep_what_was_learnt(shapes, tiny_model):

@@ -12,7 +12,7 @@ from . import options
 
 @click.command("annotate")
 @click.argument("images", type=options.PATH, nargs=-1, required=True)
-@click.option("-o", "--output", "out", type=options.PATH, required=True, help="The COCO file to write.")
+@click.option("-o", "--out", type=options.PATH, required=True, help="The COCO file to write.")
 @options.weights
 @click.option(
     "--threshold",

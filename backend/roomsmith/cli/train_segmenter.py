@@ -12,7 +12,7 @@ _DEFAULT = Schedule()
 
 @click.command("segmenter")
 @click.argument("data", type=options.PATH)
-@click.option("-o", "--output", "out", type=options.PATH, required=True, help="The weights to write.")
+@click.option("-o", "--out", type=options.PATH, required=True, help="The weights to write.")
 @click.option("--weights", type=options.PATH, help="Start from these, in place of the shipped weights.")
 @click.option(
     "--preset", type=click.Choice(list(PRESETS)), help="Start a new model from a pretrained backbone."

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ..core.errors import InputError
+from ..core.errors import InputError, RoomsmithError
 from ..core.names import known_name
-from ..device import autocast, choose_device
+from ..device import autocast, choose_device, is_out_of_memory, without_tf32
 from .detections import Detection, encode_mask
 from .htc import HTC, Instances
 from .images import ImageSource, find_images, read_image
@@ -41,6 +41,7 @@ class Annotator:
         )
         self.model = model.to(self.device).eval()
         self.categories = dict(model.settings.classes)
+        self.batch_pixels = 0 if self.device.type == "cpu" else _GPU_BATCH_PIXELS  # less once memory runs out
         self._lock = threading.Lock()
 
     def __call__(self, image: ImageSource) -> list[Detection]:
@@ -49,7 +50,6 @@ class Annotator:
 
     def stream(self, images: Iterable[ImageSource]) -> Iterator[list[Detection] | InputError]:
         """One answer for each image, in order. An image that cannot be read costs only itself."""
-        most_pixels = 0 if self.device.type == "cpu" else _GPU_BATCH_PIXELS
         batch: list[Fitted] = []
         for image in images:
             try:
@@ -64,7 +64,7 @@ class Annotator:
                 yield from self.detect(batch)
                 batch = []
             batch.append(fitted)
-            if len(batch) * fitted.pixels[0].numel() >= most_pixels:
+            if len(batch) * fitted.pixels[0].numel() >= self.batch_pixels:
                 yield from self.detect(batch)
                 batch = []
         yield from self.detect(batch)
@@ -72,11 +72,27 @@ class Annotator:
     def detect(self, batch: Sequence[Fitted]) -> list[list[Detection]]:
         if not batch:
             return []
-        with self._lock, autocast(self.device, self.precision):
+        try:
+            found = self._run(batch)
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            if len(batch) == 1:
+                raise RoomsmithError(
+                    f"{self.device} has too little free memory for one image. Free some, or use --device cpu."
+                ) from error
+        else:
+            return [self._describe(*image) for image in zip(found, batch, strict=True)]
+        # Outside the handler, whose traceback holds on to the failed attempt's tensors.
+        half = len(batch) // 2
+        self.batch_pixels = half * batch[0].pixels[0].numel()
+        return self.detect(batch[:half]) + self.detect(batch[half:])
+
+    def _run(self, batch: Sequence[Fitted]) -> list[Instances]:
+        with self._lock, autocast(self.device, self.precision), without_tf32():
             pixels = torch.stack([fitted.pixels for fitted in batch]).to(self.device)
             sizes = torch.tensor([fitted.size for fitted in batch], dtype=torch.float32, device=self.device)
-            found = self.model.detect(pixels, sizes, self.threshold)
-        return [self._describe(*image) for image in zip(found, batch, strict=True)]
+            return self.model.detect(pixels, sizes, self.threshold)
 
     def _describe(self, found: Instances, fitted: Fitted) -> list[Detection]:
         boxes = found.boxes.cpu() * (torch.tensor(fitted.original) / torch.tensor(fitted.size)).repeat(2)

@@ -2,7 +2,6 @@
 
 import torch
 import torch.nn.functional as F
-import torchvision
 from torch import Tensor, nn
 
 
@@ -10,8 +9,13 @@ class ResNet(nn.Module):
     """torchvision's, with its stem and first stage frozen, and BatchNorm at its stored statistics."""
 
     def __init__(self, name: str) -> None:
+        from torchvision.models import (
+            resnet18,
+            resnet50,
+        )  # slow to import, and the shipped weights do without
+
         super().__init__()
-        whole = torchvision.models.get_model(name)
+        whole = {"resnet18": resnet18, "resnet50": resnet50}[name]()
         self.conv1, self.bn1 = whole.conv1, whole.bn1
         self.layer1, self.layer2 = whole.layer1, whole.layer2
         self.layer3, self.layer4 = whole.layer3, whole.layer4

@@ -5,7 +5,7 @@ A batch depends on the seed, the step and the process's rank alone, so a resumed
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,10 +38,19 @@ class Batch(NamedTuple):
 
     def on(self, device: torch.device) -> tuple[Tensor, Tensor, Truth]:
         """The (B, 3, H, W) images, their sizes and their labels."""
-        pixels, sizes, boxes, labels, bits, semantic = (part.to(device, non_blocking=True) for part in self)
+        eager = device.type == "cuda"  # MPS may read the source after it has been freed
+        pixels, sizes, boxes, labels, bits, semantic = (part.to(device, non_blocking=eager) for part in self)
         shifts = torch.arange(8, dtype=torch.uint8, device=device)
         masks = ((bits[..., None] >> shifts) & 1).flatten(2).float()
         return pixels.permute(0, 3, 1, 2).float(), sizes, Truth(boxes, labels, masks, semantic)
+
+    def split(self, size: int) -> Iterator["Batch"]:
+        """Batches of at most this many images."""
+        ends = [0, *(self.labels >= 0).sum(dim=1).cumsum(dim=0).tolist()]
+        for first in range(0, len(self.pixels), size):
+            last = min(first + size, len(self.pixels))
+            own = Batch(*(part[first:last] for part in self))
+            yield own._replace(mask_bits=self.mask_bits[ends[first] : ends[last] + 1])  # with a spare one
 
 
 @dataclass(slots=True)

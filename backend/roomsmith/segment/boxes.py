@@ -1,13 +1,15 @@
-"""Box arithmetic. A box is (x1, y1, x2, y2) in continuous pixels; leading axes broadcast."""
+"""Box arithmetic. A box is (x1, y1, x2, y2) in continuous pixels; leading axes broadcast.
+
+Suppression is not torchvision's, whose import takes as long as torch's own.
+"""
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor
-from torchvision.ops import batched_nms, nms
 
 _MAX_LOG_GROWTH = math.log(1000 / 16)
-_SUPPRESSION_ROUNDS = 8
 
 
 def sides(boxes: Tensor) -> Tensor:
@@ -54,36 +56,39 @@ def take(values: Tensor, index: Tensor) -> Tensor:
     return values.gather(1, index[..., None].expand(-1, -1, values.shape[-1]))
 
 
-def best_of_each_class(boxes: Tensor, scores: Tensor, labels: Tensor, threshold: float, count: int) -> Tensor:
-    """The indices of the best `count` of (N, 4) boxes that suppression within each class leaves."""
-    # A box is only ever suppressed by a better one, so the worse need no look while the better suffice.
-    order = scores.argsort(descending=True, stable=True)
-    for limit in (10 * count, 100 * count, len(order)):
-        best = order[:limit]
-        keep = best[batched_nms(boxes[best], scores[best], labels[best], threshold)]
-        if len(keep) >= count or limit >= len(order):
-            break
-    return keep[:count]
-
-
-def survivors(boxes: Tensor, valid: Tensor, threshold: float) -> Tensor:
-    """Greedy non-maximum suppression in each row of (B, N, 4) boxes, best first. Gives (B, N) bool."""
-    keep = torch.zeros_like(valid)
-    for row in range(len(boxes)):
-        index = valid[row].nonzero()[:, 0]
-        keep[row, index[nms(boxes[row, index], -index.float(), threshold)]] = True
-    return keep
-
-
-def survivors_without_waiting(boxes: Tensor, valid: Tensor, threshold: float) -> Tensor:
-    """The same as a fixed number of matrix products, so that the host never waits for a GPU.
+def survivors(boxes: Tensor, valid: Tensor, threshold: float, rounds: int | None = None) -> Tensor:
+    """Greedy non-maximum suppression in each row of (B, N, 4) boxes, best first. Gives (B, N) bool.
 
     Each round settles one more link of every chain of boxes that suppress each other (Zheng et al.'s
-    Cluster-NMS). Only the ends of longer chains can differ from `survivors`.
+    Cluster-NMS). With a fixed number of `rounds` the host never waits, but longer chains stay unsettled.
     """
-    beats = (overlaps(boxes, boxes) > threshold).triu(diagonal=1).half()  # (B, N, N)
+    beats = (overlaps(boxes, boxes) > threshold).triu_(diagonal=1).float()  # (B, N, N)
     keep = valid
     with torch.autocast(boxes.device.type, enabled=False):
-        for _ in range(_SUPPRESSION_ROUNDS):
-            keep = valid & (torch.bmm(keep[:, None].half(), beats)[:, 0] == 0)
+        for _ in range(rounds or boxes.shape[1]):
+            before, keep = keep, valid & (torch.bmm(keep[:, None].float(), beats)[:, 0] == 0)
+            if not rounds and torch.equal(before, keep):
+                break
     return keep
+
+
+def best_of_each_class(
+    boxes: Tensor, scores: Tensor, floor: float, threshold: float, count: int
+) -> tuple[Tensor, Tensor]:
+    """The rows and classes of the best `count` of (N, K) scores above `floor` that suppression leaves.
+
+    All classes share the (N, 4) boxes, so one table of overlaps serves them all.
+    """
+    pairs = (scores > floor).nonzero()
+    pairs = pairs[scores[pairs.unbind(1)].argsort(descending=True, stable=True)]
+    close = (overlaps(boxes, boxes) > threshold).cpu().numpy()
+    suppressed = np.zeros(scores.shape[::-1], bool)
+    kept: list[int] = []
+    for number, (row, label) in enumerate(pairs.cpu().numpy()):
+        if len(kept) == count:
+            break
+        if not suppressed[label, row]:
+            kept.append(number)
+            suppressed[label] |= close[row]
+    rows, labels = pairs[kept].unbind(1)
+    return rows, labels

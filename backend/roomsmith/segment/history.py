@@ -1,6 +1,5 @@
 """A training run's losses and AP, and their picture."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ..core.errors import RoomsmithError
 from ..core.files import whole_file
 
 Curve = list[list[float]]  # [step, value] pairs
@@ -26,8 +24,6 @@ class History:
 
     def add_losses(self, losses: Mapping[str, float]) -> None:
         """The three stages' losses of one kind are added up."""
-        if not all(map(math.isfinite, losses.values())):
-            raise RoomsmithError(f"training diverged before step {self.step}. Lower --rate.")
         for kind in dict.fromkeys(name.rstrip("012") for name in losses):
             total = sum(loss for name, loss in losses.items() if name.rstrip("012") == kind)
             self.losses.setdefault(kind.replace("_", " "), []).append([self.step, total])

@@ -10,12 +10,11 @@ from itertools import islice
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torchvision.ops import roi_align
 
 from . import boxes as box_ops
 from .backbones import build_backbone
 from .heads import BOX_GRID, BoxHead, MaskHead, Pyramid, SemanticHead
-from .matching import Samples, Truth, sample_with_truth
+from .matching import Samples, Truth, mask_targets, sample_with_truth
 from .pooling import Pooler
 from .proposals import Proposer, box_loss
 from .settings import Settings
@@ -138,10 +137,8 @@ class HTC(nn.Module):
 
     def _select(self, boxes: Tensor, scores: Tensor, threshold: float) -> tuple[Tensor, Tensor, Tensor]:
         """The best (box, class) pairs of one image, after suppression within each class."""
-        rows, labels = (scores > threshold).nonzero(as_tuple=True)
-        boxes, scores = boxes[rows], scores[rows, labels]
-        keep = box_ops.best_of_each_class(boxes, scores, labels, 0.5, self.settings.detections)
-        return boxes[keep], scores[keep], labels[keep]
+        rows, labels = box_ops.best_of_each_class(boxes, scores, threshold, 0.5, self.settings.detections)
+        return boxes[rows], scores[rows, labels], labels
 
     def forward(self, images: Tensor, sizes: Tensor, truth: Truth) -> dict[str, Tensor]:
         """The weighted losses of a batch. On a GPU, nothing here waits for a result."""
@@ -175,10 +172,7 @@ class HTC(nn.Module):
             count = min(count, max(1, int(samples.positive.sum(dim=1).max())))
         boxes, match = samples.boxes[:, :count], samples.match[:, :count]
         positive, labels = samples.positive[:, :count].flatten(), truth.labels.gather(1, match).flatten()
-        objects = (truth.labels >= 0).sum(dim=1, keepdim=True)
-        mask_number = (objects.cumsum(dim=0) - objects + match).clamp(max=len(truth.masks) - 1)
-        rois = torch.cat([mask_number[..., None], boxes], dim=-1).flatten(0, 1)
-        wanted = roi_align(truth.masks[:, None], rois, 2 * grid, sampling_ratio=0, aligned=True)[:, 0] >= 0.5
+        wanted = mask_targets(boxes, match, truth, 2 * grid)
         (logits,) = self._mask_logits(regions.pool(boxes, grid), labels, range(stage, stage + 1))
-        errors = F.binary_cross_entropy_with_logits(logits, wanted.float(), reduction="none").mean(dim=(1, 2))
+        errors = F.binary_cross_entropy_with_logits(logits, wanted, reduction="none").mean(dim=(1, 2))
         return (errors * positive).sum() / positive.sum().clamp(min=1)

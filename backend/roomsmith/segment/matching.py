@@ -79,3 +79,14 @@ def sample_with_truth(
         count,
         most_positive,
     )
+
+
+def mask_targets(boxes: Tensor, match: Tensor, truth: Truth, cells: int) -> Tensor:
+    """For (B, S, 4) boxes: the part of its true object's mask that each covers, as (B * S, cells, cells)."""
+    from torchvision.ops import roi_align  # slow to import, and only training needs it
+
+    objects = (truth.labels >= 0).sum(dim=1, keepdim=True)
+    mask_number = (objects.cumsum(dim=0) - objects + match).clamp(max=len(truth.masks) - 1)
+    rois = torch.cat([mask_number[..., None], boxes], dim=-1).flatten(0, 1)
+    shares = roi_align(truth.masks[:, None], rois, cells, sampling_ratio=0, aligned=True)[:, 0]
+    return (shares >= 0.5).float()

@@ -46,7 +46,7 @@ class Pooler:
         self.stride = stride
         self.dense = maps[0].device.type != "cpu"
         extents = torch.tensor([(level.shape[3], level.shape[2]) for level in maps], dtype=torch.float32)
-        self.extents = extents.to(maps[0].device, non_blocking=True)
+        self.extents = extents.to(maps[0].device, non_blocking=maps[0].is_cuda)
 
     @cached_property
     def table(self) -> Tensor:

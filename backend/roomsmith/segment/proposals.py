@@ -16,6 +16,7 @@ from .settings import Settings
 _RATIOS = (0.5, 1.0, 2.0)  # height over width
 _STDS = (1.0, 1.0)
 _SAMPLES, _POSITIVES = 256, 128
+_GPU_TRAINING_ROUNDS = 8  # of suppression
 
 
 @lru_cache(maxsize=20)
@@ -70,8 +71,8 @@ class Proposer(nn.Module):
         references, shifts, scores = torch.cat(best, dim=1).split(4, dim=-1)  # (B, L * K, ...)
         boxes = box_ops.decode(references, shifts, _STDS, sizes)
         sound = (box_ops.sides(boxes) > 0).all(dim=-1)
-        suppress = box_ops.survivors_without_waiting if training and boxes.is_cuda else box_ops.survivors
-        keep = suppress(boxes.view(-1, K, 4), sound.view(-1, K), 0.7).view_as(sound)
+        rounds = _GPU_TRAINING_ROUNDS if training and boxes.is_cuda else None
+        keep = box_ops.survivors(boxes.view(-1, K, 4), sound.view(-1, K), 0.7, rounds).view_as(sound)
         count = min(settings.train_proposals if training else settings.proposals, keep.shape[1])
         index = scores[..., 0].where(keep, -torch.inf).topk(count).indices
         return take(boxes, index), keep.gather(1, index)

@@ -18,9 +18,9 @@ import torch
 from torch import Tensor, distributed, nn
 from tqdm import tqdm
 
-from ..core.errors import InputError
+from ..core.errors import InputError, RoomsmithError
 from ..core.files import whole_file
-from ..device import autocast, choose_device
+from ..device import autocast, choose_device, is_out_of_memory
 from ..optimiser import Optimiser
 from .annotate import Annotator
 from .batches import Batch, Batches
@@ -89,10 +89,10 @@ class Trainer:
         self.data, self.schedule, self.process = data, schedule, process
         device = process.device
         self.model = model.to(device).train()
-        self.average = copy.deepcopy(model).eval().requires_grad_(False)
+        self.average = copy.deepcopy(model).eval()
+        self.averaged = [parameter for parameter in self.average.parameters() if parameter.requires_grad]
         self.parallel = model if process.count == 1 else nn.parallel.DistributedDataParallel(model)
-        pairs = zip(model.parameters(), self.average.parameters(), strict=True)
-        self.trained, self.averaged = map(list, zip(*(p for p in pairs if p[0].requires_grad), strict=True))
+        self.at_once = schedule.batch // process.count  # images; fewer once memory has run out
 
         shares = model.backbone.pretrained_rates()
         hidden = [
@@ -103,19 +103,44 @@ class Trainer:
         self.optimiser = Optimiser(model, hidden, shares)
 
     def step(self, batch: Batch, number: int, progress: float) -> dict[str, Tensor]:
-        """`progress` runs from 0 to 1 over the run."""
+        """The losses, or none if the step was skipped. `progress` runs from 0 to 1 over the run."""
         seeds = np.random.SeedSequence([self.schedule.seed, self.process.rank, number])
         torch.manual_seed(int(seeds.generate_state(1)[0]))
         rate = min(1, 0.01 + progress / _WARM_UP) * (0.51 + 0.49 * math.cos(math.pi * progress))
+        losses = self._descend(batch, self.schedule.rate * rate)
+        if losses:
+            decay = min(0.999, number / (number + 16))  # over about the last sixteenth of the steps so far
+            torch.optim.swa_utils.get_ema_multi_avg_fn(decay)(self.averaged, self.optimiser.parameters, None)
+        return losses
 
-        images, sizes, truth = batch.on(self.process.device)
-        images = distort(images)
-        with autocast(self.process.device, self.schedule.precision):
-            losses = self.parallel(images, sizes, truth)
-        self.optimiser.step(torch.stack(list(losses.values())).sum(), self.schedule.rate * rate)
-        decay = min(0.999, number / (number + 16))  # over about the last sixteenth of the steps so far
-        torch.optim.swa_utils.get_ema_multi_avg_fn(decay)(self.averaged, self.trained, None)
-        return {name: loss.detach() for name, loss in losses.items()}
+    def _descend(self, batch: Batch, rate: float) -> dict[str, Tensor]:
+        """A batch that the GPU cannot hold is computed in parts, whose gradients add up."""
+        while True:
+            losses: dict[str, Tensor] = {}
+            try:
+                return losses if self.optimiser.step(self.part_losses(batch, losses), rate) else {}
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
+                # One process cannot repeat a step that the others are waiting in.
+                if self.at_once == 1 or self.process.count > 1:
+                    raise RoomsmithError(
+                        f"{self.process.device} has too little free memory for {self.at_once} of these "
+                        "images at once. Free some, lower --batch, or choose a smaller --preset."
+                    ) from error
+                self.at_once = math.ceil(self.at_once / 2)
+
+    def part_losses(self, batch: Batch, sums: dict[str, Tensor]) -> Iterator[Tensor]:
+        """Each part's share of the batch's loss. Its terms are added to `sums`."""
+        for part in batch.split(self.at_once):
+            images, sizes, truth = part.on(self.process.device)
+            images = distort(images)
+            with autocast(self.process.device, self.schedule.precision):
+                losses = self.parallel(images, sizes, truth)
+            terms = torch.stack(list(losses.values())) * (len(images) / len(batch.pixels))
+            for name, term in zip(losses, terms.detach(), strict=True):
+                sums[name] = sums.get(name, 0) + term
+            yield terms.sum()
 
     def batches(self, first: int, workers: int | None) -> Iterator[Batch]:
         device, count = self.process.device, self.process.count
@@ -136,18 +161,19 @@ class Trainer:
 
     def steps(self, history: History, workers: int | None = None) -> Iterator[float]:
         """Trains from where `history` stands to the end, and yields the progress after each step."""
-        started, sums = 0.0, []
+        started, recent = 0.0, []
         progress = self.progress(history)
         for batch in self.batches(history.step, workers):
-            losses = self.step(batch, history.step, progress)
-            sums.append(torch.stack(list(losses.values())))
+            if losses := self.step(batch, history.step, progress):
+                recent.append(losses)
             # The clock starts after one step: a GPU's slow first one would use up the warm-up.
             started = started or time.monotonic() - history.seconds
             history.step, history.seconds = history.step + 1, time.monotonic() - started
             progress = self.progress(history)
-            if history.step % _REPORT_STEPS == 0 or history.step == 1 or progress >= 1:
-                history.add_losses(dict(zip(losses, torch.stack(sums).nanmean(dim=0).tolist(), strict=True)))
-                sums = []
+            if recent and (history.step % _REPORT_STEPS == 0 or not history.losses or progress >= 1):
+                means = {name: float(sum(step[name] for step in recent)) / len(recent) for name in recent[0]}
+                history.add_losses(means)
+                recent = []
             yield progress
             if progress >= 1:
                 return
@@ -202,6 +228,8 @@ def train(
                 saved = history.seconds
             bar.set_postfix_str(history.summary(), refresh=False)
             bar.update(progress - bar.n)
+        if not history.losses:
+            raise InputError("no step of this run had a finite loss. Start from other weights.")
         images = len(trainer.data.content["images"])
         save_model(
             draft,
