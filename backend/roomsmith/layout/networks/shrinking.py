@@ -1,6 +1,7 @@
 """A batch size that gives way when the device runs out of memory."""
 
 import logging
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,5 +29,6 @@ class ShrinkingBatch:
                 raise RoomsmithError(
                     "the GPU has too little free memory for one room. Free some, or pass --device cpu."
                 ) from error
+            traceback.clear_frames(error.__traceback__)  # from Python 3.12 they would keep their tensors
             self.size //= 2
             _log.warning("The GPU ran out of memory. Going on with %d %s a batch.", self.size, self.unit)
