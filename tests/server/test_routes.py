@@ -109,8 +109,8 @@ def test_likelihood_reaches_the_network_only_when_asked_for(floor, monkeypatch):
     for likelihood in (False, True):
         body = json.dumps({"rooms": [floor | {"objects": [plant]}], "likelihood": likelihood}).encode()
         work = Work(models, body, {})
-        assert bool(work.check()["reports"][0]["odd"]) == likelihood
-        assert (work.fix()["rooms"][0]["objects"][0]["center"] != plant["center"]) == likelihood
+        assert bool(json.loads(work.check())["reports"][0]["odd"]) == likelihood
+        assert (json.loads(work.fix())["rooms"][0]["objects"][0]["center"] != plant["center"]) == likelihood
 
 
 def test_swapping_changes_the_asset_and_keeps_the_room_valid(backend, furnished):

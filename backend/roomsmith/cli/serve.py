@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from ..core.launcher import end_with_parent
+from ..server import memory
 from . import options
 
 
@@ -41,6 +42,7 @@ def command(
     device: str,
 ) -> None:
     """Run the backend, which furnishes rooms and annotates images over HTTP."""
+    memory.prepare()
     if attached:
         end_with_parent()
 

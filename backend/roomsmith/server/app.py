@@ -6,20 +6,21 @@ import logging
 import math
 import time
 from collections.abc import Awaitable, Callable, Collection
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from .. import __version__
 from ..core.client import API
-from ..core.errors import InputError, RoomsmithError
+from ..core.errors import InputError, RoomsmithError, unknown_name
 from .guard import Guard, read_body
 from .models import Models
 from .work import Abandoned, Answer, Work
 
 _ROUTES = (Work.furnish, Work.add, Work.check, Work.fix, Work.swap, Work.annotate)
+_ROOM_THREADS = 16
 _log = logging.getLogger(__name__)
 
 
@@ -43,24 +44,34 @@ def make_app(models: Models, activity: Activity, token: str, names: Collection[s
         state = {"device": models.device, "warm": models.warm, "requests": activity.requests}
         return JSONResponse({"version": __version__, "api": API} | state)
 
+    @app.exception_handler(404)
+    async def no_such_route(request: Request, _: Exception) -> Response:
+        paths = ["/v1/status", *(f"/v1/{route.__name__}" for route in _ROUTES)]
+        return JSONResponse({"detail": str(unknown_name("route", request.scope["path"][:80], paths))}, 404)
+
+    # Threads that last, since torch's libraries leave buffers behind in each thread that has used them.
+    # Images take turns: the network serves one at a time, and a decoded image may fill a gigabyte.
+    rooms, images = ThreadPoolExecutor(_ROOM_THREADS), ThreadPoolExecutor(1)
     for route in _ROUTES:
-        app.post(f"/v1/{route.__name__}")(_endpoint(route, models, activity))
+        threads = images if route is Work.annotate else rooms
+        app.post(f"/v1/{route.__name__}")(_endpoint(route, threads, models, activity))
     return Guard(app, token, names)
 
 
 def _endpoint(
-    route: Callable[[Work], Answer], models: Models, activity: Activity
+    route: Callable[[Work], Answer], threads: Executor, models: Models, activity: Activity
 ) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         try:
-            work = Work(models, await read_body(request), request.query_params)
+            work = Work(models, await read_body(request), dict(request.query_params))
         except ClientDisconnect:
             return Response(status_code=400)
         watcher = asyncio.create_task(_notice_hang_up(request, work))
         activity.requests += 1
         try:
-            status, text = await run_in_threadpool(_answer, route, work)
+            status, text = await asyncio.wrap_future(threads.submit(_answer, route, work))
         finally:
+            work.abandoned.set()  # if we are shutting down, the thread is still at work
             watcher.cancel()
             activity.requests -= 1
             activity.last_end = time.monotonic()
@@ -76,9 +87,12 @@ async def _notice_hang_up(request: Request, work: Work) -> None:
 
 def _answer(route: Callable[[Work], Answer], work: Work) -> tuple[int, str]:
     try:
-        return 200, json.dumps(route(work))
+        work.stop_if_abandoned()
+        return 200, route(work)
     except Abandoned:
         status, detail = 400, "the request was cancelled."
+    except MemoryError:
+        status, detail = 413, "the request needs more memory than the backend has. Send less at a time."
     except RoomsmithError as error:
         status, detail = 400 if isinstance(error, InputError) else 500, str(error)
     except Exception as error:

@@ -41,6 +41,8 @@ class Guard:
             return JSONResponse({"detail": "web pages may not call the backend. Send no Origin header."}, 403)
         if int(headers.get("content-length", 0)) > MAX_REQUEST:
             return JSONResponse({"detail": _TOO_LARGE}, 413)
+        if headers.get("content-encoding", "identity").lower() != "identity":
+            return JSONResponse({"detail": "the request is compressed. Send it as it is."}, 415)
         return None
 
     def _is_ours(self, host: str) -> bool:

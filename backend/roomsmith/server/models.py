@@ -34,7 +34,7 @@ class Models:
         with self._loading:
             from ..layout.furnish import Furnisher
 
-            self._use_all_threads()
+            self._meet_torch()
             if model not in self._furnishers:
                 source = self._layout if model == "default" else model
                 self._furnishers[model] = Furnisher(source, self._choose_device(), self._catalogue)
@@ -45,7 +45,7 @@ class Models:
         with self._loading:
             from ..segment.annotate import Annotator
 
-            self._use_all_threads()
+            self._meet_torch()
             if self._annotator is None:
                 self._annotator = Annotator(self._weights, self._choose_device())
             return self._annotator
@@ -61,12 +61,13 @@ class Models:
                 if self.device == "mps":
                     torch.mps.empty_cache()
 
-    def _use_all_threads(self) -> None:
-        """A thread that first meets torch during another's `one_thread` would keep to one."""
+    def _meet_torch(self) -> None:
         import torch
 
         inherited = torch.get_num_threads()
-        self._threads = self._threads or inherited
+        if not self._threads:
+            self._threads = inherited
+            gc.freeze()  # torch's modules are most of our objects, and would slow each collection
         torch.set_num_threads(self._threads)
 
     def _choose_device(self) -> str:

@@ -16,10 +16,12 @@ import uvicorn
 from ..core.client import is_loopback
 from ..core.errors import InputError, RoomsmithError
 from ..core.private_files import write_private
+from . import memory
 from .app import Activity, make_app
 from .models import Models
 
 _SHORTEST_TOKEN = 16
+_TIDY_SECONDS = 2
 _log = logging.getLogger(__name__)
 
 
@@ -57,7 +59,7 @@ def serve(
     threading.Thread(target=_warm_up, args=(models,), daemon=True).start()
 
     async def run() -> None:
-        watcher = asyncio.create_task(_watch_idleness(models, activity, idle_seconds, attached))
+        watcher = asyncio.create_task(_keep_house(models, activity, idle_seconds, attached))
         try:
             await uvicorn.Server(config).serve([listener])
         finally:
@@ -82,12 +84,15 @@ def _token() -> str:
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    if not host:  # as from a shell variable that is not set; the system would take it for 0.0.0.0
+        raise InputError("--host is empty. Leave it out, or give 0.0.0.0 to let other machines in.")
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
-    except OSError as error:
-        raise InputError(f"cannot listen: {error.strerror}. Choose another --host or --port.") from error
+    except (OSError, TypeError) as error:  # TypeError: no host can have such a name
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot listen: {cause}. Choose another --host or --port.") from error
     # Inherited by each connection. Without it, every answer waits 40 ms between its head and its body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -107,13 +112,16 @@ def _warm_up(models: Models) -> None:
         _log.error("Error: %s", error)
 
 
-async def _watch_idleness(models: Models, activity: Activity, idle_seconds: float, attached: bool) -> None:
-    released = None
-    while idle_seconds:
-        await asyncio.sleep(min(idle_seconds / 4, 5))
-        if activity.idle_seconds >= idle_seconds and activity.last_end != released:
+async def _keep_house(models: Models, activity: Activity, idle_seconds: float, attached: bool) -> None:
+    tidied = released = None  # each is the end of the last request before it
+    while True:
+        await asyncio.sleep(min(idle_seconds / 4 or _TIDY_SECONDS, _TIDY_SECONDS))
+        if idle_seconds and activity.idle_seconds >= idle_seconds and activity.last_end != released:
             _log.info("Idle: freeing the models' memory.")
             if attached:
                 os._exit(0)
-            released = activity.last_end
+            tidied, released = None, activity.last_end
             await asyncio.to_thread(models.release)
+        if activity.last_end != tidied:
+            tidied = activity.last_end
+            memory.give_back()
