@@ -11,8 +11,8 @@ import numpy as np
 
 from roomsmith.core.assets import Shape, Surface
 from roomsmith.core.categories import CATEGORIES, Size
-from roomsmith.core.library_index import TABLE, Record, write_index
-from roomsmith.core.library_table import write_table
+from roomsmith.core.library_index import INDEX, TABLE, Record, index_bytes
+from roomsmith.core.library_table import table_bytes
 from roomsmith.core.measure import Measures
 from roomsmith.library.catalogue import Catalogue
 
@@ -37,8 +37,8 @@ def write_library(folder: Path, assets: list[tuple[str, Size]]) -> None:
         )
         for number, (category, size) in enumerate(assets)
     ]
-    write_index(folder, records)
-    write_table(folder / TABLE, ({"id": record.id} | record.row for record in records))
+    (folder / INDEX).write_bytes(index_bytes(records))
+    (folder / TABLE).write_bytes(table_bytes({"id": record.id} | record.row for record in records))
 
 
 def microseconds(catalogue: Catalogue, queries: list[tuple[str, Size]]) -> float:

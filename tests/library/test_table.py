@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from roomsmith.core.errors import InputError
 from roomsmith.core.library import fingerprint, open_libraries
-from roomsmith.core.library_table import COLUMNS, read_table, write_table
+from roomsmith.core.library_table import COLUMNS, read_table, table_bytes
 
 
 @pytest.fixture
@@ -42,6 +42,14 @@ def test_the_table_survives_a_spreadsheet(shop, chair, save):
     assert shop.assets() == {"chair": chair}
 
 
+def test_an_id_is_known_in_capitals_and_offered_when_cut_short(shop, chair):
+    shop.edit(id=chair.id.upper())
+    assert shop.assets() == {"chair": chair}
+    shop.edit(id=chair.id[:-2])
+    with pytest.raises(InputError, match=f"Did you mean '{chair.id}'"):
+        shop.assets()
+
+
 def test_a_category_is_the_same_however_its_accent_is_stored(shop, chair):
     shop.edit(category="cafe\u0301 chair", like="chair")
     assert shop.assets()["chair"].category == "caf\u00e9_chair"
@@ -50,7 +58,7 @@ def test_a_category_is_the_same_however_its_accent_is_stored(shop, chair):
 @given(text=st.text("=+-@'\",;a <é", max_size=8).map(str.strip))
 def test_text_comes_back_as_it_was_and_is_never_a_formula(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "table.csv"
-    write_table(path, [{"id": "user/a", "author": text}])
+    path.write_bytes(table_bytes([{"id": "user/a", "author": text}]))
     assert read_table(path)[2]["author"] == text
     cells = list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))[1]
     assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
@@ -95,8 +103,10 @@ def test_mesh_and_surfaces_turn_together(shop, chair, front, axis, sign):
         ({"category": "../x", "like": "chair"}, "cannot name a category"),
         ({"category": "door", "like": "chair"}, "cannot name a category"),
         ({"width": "45"}, "Sizes are in metres"),
-        ({"width": "-1"}, "not a length"),
-        ({"width": "nan"}, "not a length"),
+        ({"width": "-1"}, "not a plain length"),
+        ({"width": "nan"}, "not a plain length"),
+        ({"width": "2,100 mm"}, "not a plain length"),
+        ({"width": "01.Jun"}, "not a plain length"),
         ({"front": "top"}, "neighbouring sides"),
         ({"front": "lft"}, "Did you mean 'left'"),
         ({"id": "user/other"}, "no asset 'user/other'"),

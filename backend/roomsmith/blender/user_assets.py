@@ -37,7 +37,7 @@ def user_mesh(asset: UserAsset, size: Size) -> bpy.types.Mesh:
         mesh.color_attributes.default_color_name = "Color"
     mesh.set_sharp_from_angle(angle=_CREASE)
     if len(stored.normals):
-        mesh.normals_split_custom_set(stored.normals.reshape(-1, 3).tolist())
+        mesh.normals_split_custom_set(stored.normals.astype(np.float32).reshape(-1, 3))
     return mesh
 
 
@@ -68,20 +68,30 @@ def _material(finish: Finish, folder: Path) -> bpy.types.Material:
     )
 
 
+def _blocks() -> set[bpy.types.ID]:
+    kinds = ("libraries", "images", "materials", "node_groups", "objects", "texts")
+    return {block for kind in kinds for block in getattr(bpy.data, kind)}
+
+
 def _original(name: str, finish: Finish, folder: Path) -> bpy.types.Material | None:
     """The material with all its nodes, unless the Blender that indexed it was too new for this one."""
     if finish.original is None:
         return None
-    before = {*bpy.data.libraries, *bpy.data.images, *bpy.data.node_groups}
+    before = _blocks()
     try:
         with bpy.data.libraries.load(_stored_file(folder, finish.original)) as (_, wanted):
             wanted.materials = [finish.name]
     except OSError:
         return None
-    for block in {*bpy.data.images, *bpy.data.node_groups} - before:
-        block[MADE] = True
-    bpy.data.batch_remove(set(bpy.data.libraries) - before)
-    material = wanted.materials[0]
+    material, added = wanted.materials[0], _blocks() - before
+    for block in (*added, getattr(material, "node_tree", None)):
+        if getattr(block, "animation_data", None):  # a library may be a stranger's, and drivers are code
+            block.animation_data_clear()
+        if isinstance(block, bpy.types.Image | bpy.types.NodeTree) and not block.is_embedded_data:
+            block[MADE] = True
+    bpy.data.batch_remove([block for block in added if isinstance(block, bpy.types.Library | bpy.types.Text)])
+    if material is None:
+        return None
     material.name, material.use_fake_user = name, False
     return material
 

@@ -31,7 +31,9 @@ def command() -> None:
 
 @command.command()
 @click.argument("sources", nargs=-1, required=True, type=options.PATH)
-@click.option("--library", "-o", required=True, type=options.PATH, help="The library's folder, new or not.")
+@click.option(
+    "--library", "-o", "--out", required=True, type=options.PATH, help="The library's folder, new or not."
+)
 @click.option("--category", default="", help="Put all these assets in this category, which may be your own.")
 @click.option("--like", default="", help="The built-in category that your own is placed like.")
 @click.option(
@@ -127,7 +129,7 @@ def list_assets(
 @_libraries
 @options.libraries
 @click.option(
-    "-o", "--output", type=options.PATH, default="sheet.png", show_default=True, help=".png or .jpg"
+    "-o", "--out", "output", type=options.PATH, default="sheet.png", show_default=True, help=".png or .jpg"
 )
 @_categories
 @click.option("--each", type=click.IntRange(min=1), help="At most so many assets of each category.")

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +15,10 @@ from .categories import CATEGORIES, Size
 from .errors import InputError, unknown_name
 from .library_index import MESHES, TABLE, Record, read_index
 from .library_mesh import SIDES, Mesh, read_mesh, turn_matrix
-from .library_table import SIZE_COLUMNS, Row, read_table
+from .library_table import SIZE_COLUMNS, Row, metres_in, read_table
 from .listings import LARGEST, SMALLEST, Listing, own_categories
 from .measure import measure
 from .names import known_name, plain_name
-from .room_json import UNITS
 
 _SOFT = {"double_bed", "single_bed", "sofa", "corner_sofa", "armchair"}
 # Only these may reach into another's box. The rest are retrieved faster without their solids.
@@ -27,7 +27,6 @@ _INTERLOCKING = {
     *("dining_table", "desk", "dressing_table", "console_table", "coffee_table", "side_table", "counter"),
 }
 _SHELL_CLASSES = ("wall", "floor", "ceiling", "door", "window")
-_LENGTH = re.compile(rf"(\d*[.,]?\d+(?:e[+-]?\d+)?)\s*({'|'.join(UNITS)})?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +70,9 @@ def read_library(library: Path) -> tuple[list[UserAsset], list[Row]]:
     for number, row in rows.items():
         try:
             if row["id"] not in records:
-                raise InputError(
-                    f"the library has no asset {row['id'][:80]!r}. Restore the id, or delete the row."
-                )
+                near = get_close_matches(row["id"][:80], records.keys() - {r["id"] for r in rows.values()}, 1)
+                remedy = f"Did you mean {near[0]!r}?" if near else "Add its source again, or delete the row."
+                raise InputError(f"the library has no asset {row['id'][:80]!r}. {remedy}")
             if row["id"] in seen:
                 raise InputError(f"{row['id']} has an earlier row too. Delete one of them.")
             seen.add(row["id"])
@@ -149,16 +148,10 @@ def _size(row: Row, imported: Size, axes: list[int]) -> Size:
     return width, depth, height
 
 
-def metres_in(cell: str) -> float:
-    """0 if the cell holds no length."""
-    match = _LENGTH.fullmatch(cell.lower())
-    return float(match[1].replace(",", ".")) * UNITS[match[2] or "m"] if match else 0.0
-
-
 def _length(column: str, cell: str) -> float:
     length = metres_in(cell)
     if not length > 0:
-        raise InputError(f"the {column} {cell[:40]!r} is not a length above 0. Write metres, such as 0.45.")
+        raise InputError(f"the {column} {cell[:40]!r} is not a plain length. Write metres, such as 0.45.")
     return length
 
 

@@ -2,10 +2,9 @@
 
 import io
 import json
-import zlib
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +20,17 @@ SIDES = {
     "top": (0, 0, 1),
     "bottom": (0, 0, -1),
 }
-_ARRAYS = ("vertices", "triangles", "slots", "uvs", "normals", "colors")
+FILES = ("texture", "normal_map", "gloss_map", "original")  # the fields of a finish that name files
+# As stored: each array's type, and its shape after the first axis.
+_ARRAYS = {
+    "vertices": (np.float32, (3,)),
+    "triangles": (np.int32, (3,)),
+    "slots": (np.int32, ()),
+    "uvs": (np.float32, (3, 2)),
+    "normals": (np.float16, (3, 3)),
+    "colors": (np.float16, (3, 3)),
+}
+_MAX_STORED_BYTES = 256 * 1024**2  # more than the most triangles of an import can take
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,16 +67,21 @@ class Mesh:
         return width, depth, height
 
     def transformed(self, matrix: np.ndarray) -> "Mesh":
-        """The mesh under an invertible (3, 3) map. A mirrored one keeps its outside out."""
-        order = slice(None, None, -1 if np.linalg.det(matrix) < 0 else 1)
-        normals = self.normals[:, order] @ np.linalg.inv(matrix)
+        """The mesh under a (3, 3) map. A mirrored one keeps its outside out."""
+        sign = -1 if np.linalg.det(matrix) < 0 else 1
+        order = slice(None, None, sign)
+        # Normals follow the cofactors, which exist even where the map flattens the mesh.
+        cofactors = np.cross(np.roll(matrix, -1, axis=0), np.roll(matrix, -2, axis=0))
+        turn = (sign * cofactors.T / abs(cofactors).max()).astype(np.float32)
+        normals = (self.normals[:, order].reshape(-1, 3) @ turn).reshape(-1, 3, 3)
+        normals /= np.maximum(np.sqrt(np.einsum("tci,tci->tc", normals, normals)), 1e-20)[..., None]
         return replace(
             self,
             vertices=self.vertices @ matrix.T,
             triangles=self.triangles[:, order],
             uvs=self.uvs[:, order],
             colors=self.colors[:, order],
-            normals=normals / np.maximum(np.linalg.norm(normals, axis=-1, keepdims=True), 1e-20),
+            normals=normals,
         )
 
     def fitted(self, size: Size) -> "Mesh":
@@ -89,8 +103,7 @@ def turn_matrix(front: str, up: str) -> np.ndarray:
 
 
 def mesh_bytes(mesh: Mesh) -> bytes:
-    types = (np.float32, np.int32, np.int32, np.float32, np.float16, np.float16)
-    arrays = {name: getattr(mesh, name).astype(kind) for name, kind in zip(_ARRAYS, types, strict=True)}
+    arrays = {name: getattr(mesh, name).astype(kind) for name, (kind, _) in _ARRAYS.items()}
     finishes = json.dumps([asdict(finish) for finish in mesh.finishes]).encode()
     buffer = io.BytesIO()
     np.savez_compressed(buffer, finishes=np.frombuffer(finishes, dtype=np.uint8), **arrays)
@@ -99,14 +112,35 @@ def mesh_bytes(mesh: Mesh) -> bytes:
 
 def read_mesh(path: Path) -> Mesh:
     try:
-        with np.load(path, allow_pickle=False) as stored:
-            entries = json.loads(stored["finishes"].tobytes())
-            finishes = tuple(Finish(**entry | {"color": tuple(entry["color"])}) for entry in entries)
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            if sum(member.file_size for member in stored.zip.infolist()) > _MAX_STORED_BYTES:
+                raise ValueError("too large")
+            finishes = tuple(map(_finish, json.loads(stored["finishes"].tobytes())))
             mesh = Mesh(finishes=finishes, **{name: stored[name] for name in _ARRAYS})
-        if mesh.triangles.min() < 0 or mesh.triangles.max() >= len(mesh.vertices):
-            raise ValueError("a triangle has no vertex")
-    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error) as error:
+        _check(mesh)
+    except Exception as error:  # zipfile and numpy raise a dozen kinds, by where the damage lies
         raise InputError(
             f"{path}: this mesh of the library is missing or damaged. Run `roomsmith library add` again."
         ) from error
     return mesh
+
+
+def _finish(entry: dict[str, Any]) -> Finish:
+    red, green, blue = map(float, entry["color"])
+    numbers = {key: float(entry[key]) for key in ("roughness", "metallic", "transmission")}
+    if not all(isinstance(entry[key] or "", str) for key in ("name", *FILES)):
+        raise ValueError("a name is no text")
+    return Finish(**entry | numbers | {"color": (red, green, blue)})
+
+
+def _check(mesh: Mesh) -> None:
+    """Blender takes the arrays on trust, and crashes on ones that do not agree."""
+    for name, (kind, shape) in _ARRAYS.items():
+        array = getattr(mesh, name)
+        if array.dtype != kind or array.shape[1:] != shape or not np.isfinite(array).all():
+            raise ValueError(f"wrong {name}")
+        if name != "vertices" and len(array) not in (0, len(mesh.triangles)):
+            raise ValueError(f"too few or too many {name}")
+    for indices, count in ((mesh.triangles, len(mesh.vertices)), (mesh.slots, len(mesh.finishes))):
+        if indices.min() < 0 or indices.max() >= count or not max(mesh.size) > 0:
+            raise ValueError("an index leads nowhere")

@@ -9,8 +9,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from .errors import InputError
-from .files import write_whole
 from .names import plain_name
+from .room_json import UNITS
 
 Row = dict[str, str]
 
@@ -29,18 +29,30 @@ COLUMNS = (
     "note",
 )
 _NEEDED = COLUMNS[:-2]
+_UNNAMED = "unnamed column"
 _SPELLINGS = {"license": "licence"}
+_LENGTH = re.compile(rf"(\d{{0,20}}[.,]?\d{{1,20}}(?:e[+-]?\d\d?)?)\s*({'|'.join(UNITS)})?")
 _FORMULA = re.compile(r"'*[=+\-@]")  # a spreadsheet runs a cell that starts so, unless it has a leading '
 
 
-def write_table(path: Path, rows: Iterable[Row]) -> None:
+def table_bytes(rows: Iterable[Row]) -> bytes:
     """Columns that the user has added follow ours."""
     rows = list(rows)
     columns = list(dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)]))
     text = io.StringIO()
-    lines = [columns, *([row.get(column, "") for column in columns] for row in rows)]
-    csv.writer(text).writerows([f"'{c}" if _FORMULA.match(c) else c for c in line] for line in lines)
-    write_whole(path, text.getvalue().encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
+    for line in (columns, *([row.get(column, "") for column in columns] for row in rows)):
+        # By default, LibreOffice also splits at a semicolon that is not in quotes.
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL if ";" in "".join(line) else csv.QUOTE_MINIMAL)
+        writer.writerow([f"'{cell}" if _FORMULA.match(cell) else cell for cell in line])
+    return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the mark to read UTF-8
+
+
+def metres_in(cell: str) -> float:
+    """0 if the cell holds no length."""
+    match = _LENGTH.fullmatch(cell.lower())
+    if match is None or (match[2] == "mm" and re.search(r"[.,]\d{3}$", match[1])):  # thousands, or not?
+        return 0.0
+    return float(match[1].replace(",", ".")) * UNITS[match[2] or "m"]
 
 
 def read_table(path: Path) -> dict[int, Row]:
@@ -82,11 +94,12 @@ def _rows(text: str) -> dict[int, Row]:
                 f"row {number} has more cells than the header. Quote text that holds {header[1]!r}."
             )
         elif any(cells):
-            padded = cells + [""] * len(columns)
-            rows[number] = {column: cell for column, cell in zip(columns, padded, strict=False) if column}
+            row = rows[number] = dict(zip(columns, cells + [""] * len(columns), strict=False))
+            row["id"] = row["id"].lower()
     if not columns:
         raise InputError(f"has no header. Restore it: {','.join(COLUMNS)}")
-    return rows
+    unused = {c for c in columns if c.startswith(_UNNAMED) and not any(row[c] for row in rows.values())}
+    return {number: {c: cell for c, cell in row.items() if c not in unused} for number, row in rows.items()}
 
 
 def _columns(cells: list[str]) -> list[str]:
@@ -99,4 +112,6 @@ def _columns(cells: list[str]) -> list[str]:
             near = get_close_matches(column, [name for name in plain if name not in COLUMNS], n=1)
             remedy = f"Rename {near[0]!r}." if near else "Put it back."
             raise InputError(f"has no column {column!r}. {remedy}")
-    return columns
+    # What the user keeps under no heading, or under one twice, is to survive the next import.
+    first = {column: number for number, column in reversed(list(enumerate(columns)))}
+    return [c if c and first[c] == n else f"{c or _UNNAMED} ({n + 1})" for n, c in enumerate(columns)]

@@ -11,7 +11,7 @@ from .assets import Shape, Solid, Surface
 from .library_mesh import Mesh
 
 _CELLS = 48  # along each side of the box
-_CHUNK = 4096  # triangles at a time, which bounds the memory
+_CHUNK = 1024  # triangles at a time, which bounds the memory
 _MAX_SURFACES = 3
 _MAX_SOLIDS = 9
 _WORTH_A_SOLID = 0.02  # share of the box that a further cut must free

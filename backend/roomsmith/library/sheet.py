@@ -1,5 +1,6 @@
 """Contact sheets: which assets they show, and their captions. Blender draws the pictures."""
 
+import math
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -98,11 +99,15 @@ def write_sheets(tiles: Sequence[Tile], output: Path, draw: Draw) -> Iterator[Pa
 
 def _page(tiles: Sequence[Tile], draw: Draw) -> Image.Image:
     columns = min(_COLUMNS, len(tiles), round((2 * len(tiles)) ** 0.5))
+    page = Image.new("RGB", (columns * _CELL, math.ceil(len(tiles) / columns) * _CELL), _PAPER)
+    # The user's meshes and pictures can be large, so those are drawn a row at a time.
+    step = len(tiles) if isinstance(tiles[0].asset, str) else columns
     with tempfile.TemporaryDirectory(prefix="roomsmith-") as folder:
-        draw([(tile.asset, tile.size) for tile in tiles], columns, _CELL, Path(folder, "page.png"))
-        with Image.open(Path(folder, "page.png")) as render:
-            page = Image.new("RGB", render.size, _PAPER)
-            page.paste(render, mask=render)
+        for start in range(0, len(tiles), step):
+            strip = Path(folder, "strip.png")
+            draw([(tile.asset, tile.size) for tile in tiles[start : start + step]], columns, _CELL, strip)
+            with Image.open(strip) as render:
+                page.paste(render, (0, start // columns * _CELL), mask=render)
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(11)
     for number, tile in enumerate(tiles):
         row, column = divmod(number, columns)

@@ -1,35 +1,47 @@
 """Reads a model and the files that it names, from a folder or an archive, and from nowhere else."""
 
-import json
 import posixpath
-import re
 import unicodedata
 import zipfile
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...core.errors import InputError
 
 MAX_MEMBER_BYTES = 2 * 1024**3
 MAX_FILE_BYTES = 512 * 1024**2
-
-
-def statement_lines(data: bytes) -> bytes:
-    """An OBJ or MTL file, one statement a line. Its names are bytes in no stated encoding, and stay so."""
-    text = data.decode(json.detect_encoding(data), errors="surrogateescape").encode(errors="surrogateescape")
-    return re.sub(rb"\r\n?", b"\n", text).replace(b"\\\n", b" ")
+_MAX_PACKING = 100  # models shrink about fivefold in a zip, and bombs a thousandfold
+_HARMLESS_BYTES = 16 * 1024**2
+_MAX_DEPTH = 32  # of the folders in a reference
 
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).lower()  # macOS stores accents apart from their letters
 
 
+def _places(parts: list[str], home: list[str]) -> Iterator[list[str]]:
+    """Where the file may be that a model in the folder `home` calls `parts`, the likeliest first."""
+    tails = [parts[start:] for start in range(len(parts))]
+    yield from (home + tail for tail in tails)
+    yield from ([*home, *usual, parts[-1]] for usual in (["textures"], ["..", "textures"]))
+    # Further up, a bare name such as diffuse.png could be another model's.
+    yield from (home[:depth] + tail for depth in reversed(range(len(home))) for tail in tails[:-1])
+
+
 class Files(ABC):
     """Paths are relative, with forward slashes."""
 
+    def __init__(self) -> None:
+        self._listings: dict[str, dict[str, list[str]]] = {}
+
     @abstractmethod
-    def _names(self, folder: str) -> list[str]:
-        """The files directly in `folder`."""
+    def _names(self, folder: str) -> Iterable[str]:
+        """The files and folders directly in `folder`."""
+
+    @abstractmethod
+    def offers(self, path: str, owner: str) -> bool:
+        """Whether `path` is a file that `owner` may read."""
 
     @abstractmethod
     def _size(self, path: str) -> int: ...
@@ -47,59 +59,95 @@ class Files(ABC):
 
     def find(self, reference: str, owner: str) -> str | None:
         """The file that `owner` names. Exporters often write paths of their own machine, in any case."""
-        reference = reference.strip().strip('"').replace("\\", "/")
-        home, wanted = posixpath.dirname(owner), _folded(posixpath.basename(reference))
-        for place in (posixpath.dirname(reference), "", "textures", "Textures", "../textures"):
-            folder = posixpath.normpath(posixpath.join(home, place))
-            if not (folder.startswith("/") or ":" in place or ".." in folder.split("/")):
-                names = [name for name in self._names(folder) if _folded(name) == wanted]
-                if names:
-                    exact = posixpath.basename(reference)
-                    return posixpath.normpath(posixpath.join(folder, exact if exact in names else min(names)))
+        parts = [part for part in reference.strip().strip('"').replace("\\", "/").split("/") if part]
+        if not parts:
+            return None
+        home = owner.split("/")[:-1]
+        for place in _places(parts[-_MAX_DEPTH:], home):
+            if (path := self._as_stored(place)) and self.offers(path, owner):
+                return path
         # Renamed on packing: "Living room rug.jpg" has become "rug.jpg".
-        names = [name for name in self._names(home or ".") if wanted.endswith(f" {_folded(name)}")]
-        return posixpath.join(home, max(names, key=len)) if names else None
+        words = parts[-1].split(" ")[-_MAX_DEPTH:]
+        endings = (self._as_stored([*home, " ".join(words[start:])]) for start in range(1, len(words)))
+        return next((path for path in endings if path and self.offers(path, owner)), None)
+
+    def _as_stored(self, place: list[str]) -> str | None:
+        """Only listed names are followed, so no path leads out."""
+        path = ""
+        for part in posixpath.normpath("/".join(place)).split("/"):
+            names = self._listing(path).get(_folded(part))
+            if not names:
+                return None
+            path = posixpath.join(path, part if part in names else min(names))
+        return path
+
+    def _listing(self, folder: str) -> dict[str, list[str]]:
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            for name in self._names(folder):
+                if not name.startswith("."):
+                    listing.setdefault(_folded(name), []).append(name)
+        return self._listings[folder]
 
 
 class Folder(Files):
     def __init__(self, root: Path) -> None:
-        self._root = root
-        self._listings: dict[str, list[str]] = {}
+        super().__init__()
+        self.root = root
 
-    def _names(self, folder: str) -> list[str]:
-        if folder not in self._listings:
-            self._listings[folder] = [path.name for path in (self._root / folder).glob("*") if path.is_file()]
-        return self._listings[folder]
+    def _names(self, folder: str) -> Iterable[str]:
+        return (path.name for path in (self.root / folder).glob("*"))
+
+    def offers(self, path: str, owner: str) -> bool:
+        # A link must stay in the source, or in a folder that the model itself is reached through.
+        inside = [self.root / folder for folder in Path(owner).parents]
+        file, model = self.root / path, self.root / owner
+        return file.is_file() and any(
+            file.resolve().is_relative_to(folder.resolve()) for folder in (*inside, model.resolve().parent)
+        )
 
     def _size(self, path: str) -> int:
-        return (self._root / path).stat().st_size
+        return (self.root / path).stat().st_size
 
     def _bytes(self, path: str) -> bytes:
-        return (self._root / path).read_bytes()
+        return (self.root / path).read_bytes()
 
 
 class Archive(Files):
     """Members are read into memory and never unpacked, so their names cannot lead anywhere."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
+        super().__init__()
         self._archive = archive
-        self._members = {m.filename.lstrip("/"): m for m in archive.infolist() if not m.is_dir()}
-        self._listings: dict[str, list[str]] = {}
+        members = (member for member in archive.infolist() if not member.is_dir())
+        self._members = {member.filename.replace("\\", "/").lstrip("/"): member for member in members}
+        self._folders: dict[str, set[str]] = {}
         for path in self._members:
-            folder, name = posixpath.split(path)
-            self._listings.setdefault(folder or ".", []).append(name)
+            parts = path.split("/", _MAX_DEPTH)
+            for depth, name in enumerate(parts):
+                self._folders.setdefault("/".join(parts[:depth]), set()).add(name)
 
-    def _names(self, folder: str) -> list[str]:
-        return self._listings.get(folder, [])
+    def _names(self, folder: str) -> Iterable[str]:
+        return self._folders.get(folder, ())
+
+    def offers(self, path: str, owner: str) -> bool:
+        return path in self._members
 
     def _size(self, path: str) -> int:
-        if path not in self._members:
-            raise InputError(f"the archive has no {path}. Get a whole copy of it.")
-        if (size := self._members[path].file_size) > MAX_MEMBER_BYTES:
+        member, remedy = self._members[path], "Remove it from the archive."
+        size = member.file_size
+        if size > MAX_MEMBER_BYTES:
             raise InputError(
                 f"{path} unpacks to {size / 1024**3:.1f} GiB, over the limit of {MAX_MEMBER_BYTES >> 30} GiB "
-                "for one archive member. Remove it from the archive."
+                f"for one archive member. {remedy}"
             )
+        if size > max(_HARMLESS_BYTES, _MAX_PACKING * member.compress_size):
+            raise InputError(
+                f"{path} unpacks to {size >> 20:,} MiB, over the limit of {_MAX_PACKING} times its packed "
+                f"size. {remedy}"
+            )
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others know no bound
+            raise InputError(f"{path} is not packed as in a plain zip. Pack it again with Deflate.")
         return size
 
     def _bytes(self, path: str) -> bytes:

@@ -151,13 +151,53 @@ def test_a_mesh_has_the_wanted_box_and_its_pictures_travel_with_the_scene(shop, 
     new_file()
 
 
-def test_a_sheet_shows_each_asset_in_its_cell(shop, make, run_cli, tmp_path):
-    for name, mesh in (("chair", make.chair()), ("sofa", make.sofa())):
-        mesh.visual.vertex_colors = (255, 0, 0, 255) if name == "chair" else (0, 0, 255, 255)
-        make.save(mesh, shop.source / f"{name}.glb")
-    shop.add()
-    result = run_cli("library", "sheet", shop.library, "-o", tmp_path / "sheet.png", "--device", "cpu")
-    assert result.stdout == f"Wrote {tmp_path / 'sheet.png'}\n"
-    red, _, blue = np.asarray(Image.open(tmp_path / "sheet.png"), dtype=int).transpose(2, 1, 0)
-    left, right = np.split(red - blue, 2)
-    assert (left > 60).mean() > 0.05 and (right < -60).mean() > 0.05 and (left < -60).sum() == 0
+def write_awkward_assets(source, make):
+    def asset(name, picture=None):
+        obj = add_object(name, make.chair())
+        material, node = node_material(name, "ShaderNodeTexImage")
+        if picture:
+            node.image = bpy.data.images.load(str(source / "oak.png"))
+            node.image.filepath_raw = picture
+        obj.data.materials.append(material)
+        obj.asset_mark()
+        return obj
+
+    new_file()
+    bpy.data.materials.new("Shared").use_fake_user = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(source.parent / "private.blend"))
+    new_file()
+    for path, size in ((source / "oak.png", (4096, 8)), (source.parent / "secret.png", (4, 4))):
+        Image.new("RGB", size, "brown").save(path)
+    (source / "bomb.png").write_bytes(make.png(claims=20_000))
+    asset("windows chair", "C:\\Work\\OAK.png")
+    asset("prying chair", str(source.parent / "secret.png"))
+    asset("bomb chair", "//bomb.png")
+    with bpy.data.libraries.load(str(source.parent / "private.blend"), link=True) as (_, linked):
+        linked.materials = ["Shared"]
+    asset("linking chair").data.materials[0] = linked.materials[0]
+    own = asset("tall chair")
+    own.material_slots[0].link = "OBJECT"
+    own.material_slots[0].material = node_material("Own", "ShaderNodeTexNoise")[0]
+    stack = own.modifiers.new("Stack", "ARRAY")
+    stack.relative_offset_displace, stack.show_viewport = (0, 0, 0.1), False
+    crowd = asset("crowd chair")
+    crowd.instance_type = "VERTS"
+    crowd.data.vertices.add(30_000)
+    add_object("one of many", make.chair()).parent = crowd
+    bpy.ops.wm.save_as_mainfile(filepath=str(source / "awkward.blend"))
+    new_file()
+
+
+def test_a_blend_is_read_as_it_renders_within_the_limits_and_its_source(shop, make, tmp_path):
+    write_awkward_assets(shop.source, make)
+    outcome = shop.add()
+    notes = {row["name"]: row["note"] for row in outcome.rows}
+    bomb, crowd = (cause for _, cause in outcome.skipped)
+    assert "bomb chair: a texture is over" in bomb and "limit of 2,000,000" in crowd
+    assert "secret.png is missing" in notes["prying chair"] and "private.blend" in notes["linking chair"]
+    assert shop.assets()["tall chair"].size[2] == 0.99 and shop.mesh("tall chair").finishes[0].name == "Own"
+    for asset in shop.assets().values():
+        user_mesh(asset, asset.size).use_fake_user = True
+    assert [tuple(image.size) for image in bpy.data.images] == [(2048, 4)]
+    assert not any(material.name.startswith("Shared") for material in bpy.data.materials)
+    new_file()
