@@ -1,13 +1,14 @@
 """Frames an hour with masks, depth and COCO, beside BlenderProc on the same rooms and views.
 
-    python scripts/benchmarks/blenderproc.py PEER_PYTHON [--count 4] [--views 4] [--size 320 240] [--defaults]
+    python scripts/benchmarks/blenderproc.py PEER_PYTHON WORK [--count 3] [--size 320 240] [--defaults]
 
 PEER_PYTHON is the interpreter of an environment with BlenderProc; docs/rendering.md says how to make one.
 Each side is timed as one whole process. Ours includes building the rooms and choosing the views, which
 BlenderProc is given. Both sides' light goes through the same exposure and tone curve, and is scored against
-one converged render of each view.
+one converged render of each view. WORK keeps all pictures; the converged ones serve a later run too.
 """
 
+import hashlib
 import json
 import math
 import subprocess
@@ -25,13 +26,14 @@ from scene import converged_image, generated_rooms, psnr
 from roomsmith.blender.frames import View
 from roomsmith.blender.optics import FLIP
 from roomsmith.blender.quiet import quiet
+from roomsmith.blender.render import EFFORTS
 from roomsmith.blender.studio import staged
 from roomsmith.core.room_files import read_rooms, write_rooms
 from roomsmith.dataset.folder import frame_name
 from roomsmith.dataset.settings import room_rng
 
 PEER = Path(__file__).with_name("blenderproc_peer.py")
-LADDER = (2, 4, 8, 16, 32, 64, 128)
+MOST_SAMPLES = 256
 
 
 def timed(*command: object) -> float:
@@ -58,7 +60,10 @@ def prepare(work: Path, size: tuple[int, int], samples: int) -> dict[str, np.nda
                 frame = json.loads(file.read_text())
                 view = View(size, np.array(frame["K"]), np.array(frame["world_to_camera"]))
                 poses[file.stem] = (built.matrix @ np.linalg.inv(view.world_to_camera) @ FLIP).tolist()
-                references[file.stem] = converged_image(built, view, samples)
+                key = hashlib.sha256(path.read_bytes() + file.read_bytes()).hexdigest()[:8]
+                if not (kept := work.parent / f"{file.stem}-{key}-{samples}.png").exists():
+                    Image.fromarray(converged_image(built, view, samples)).save(kept)
+                references[file.stem] = np.array(Image.open(kept))
             with quiet():
                 bpy.ops.wm.save_as_mainfile(filepath=str(work / f"{number}.blend"), copy=True)
         jobs.append(
@@ -70,58 +75,67 @@ def prepare(work: Path, size: tuple[int, int], samples: int) -> dict[str, np.nda
 
 @click.command(help=__doc__)
 @click.argument("peer_python")
-@click.option("--count", default=4, help="Rooms.")
+@click.argument("folder", metavar="WORK", type=click.Path(path_type=Path))
+@click.option("--count", default=3, help="Rooms.")
 @click.option("--views", default=4)
 @click.option("--size", default=(320, 240), type=(int, int))
 @click.option("--samples", default=256, help="Of the converged renders.")
 @click.option("--defaults", is_flag=True, help="Also render one frame at BlenderProc's default settings.")
 def main(
-    peer_python: str, count: int, views: int, size: tuple[int, int], samples: int, defaults: bool
+    peer_python: str,
+    folder: Path,
+    count: int,
+    views: int,
+    size: tuple[int, int],
+    samples: int,
+    defaults: bool,
 ) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        work, (width, height) = Path(scratch), size
-        write_rooms(generated_rooms(count), work / "rooms.jsonl")
-        # BlenderProc has one lens for all views of a room.
-        lens = f"{0.7 * width},{0.7 * width},{(width - 1) / 2},{(height - 1) / 2}"
-        options = f"--views {views} --size {width}x{height} --intrinsics {lens} --labels exact --workers 1"
-        command = [
-            sys.executable,
-            "-m",
-            "roomsmith",
-            "dataset",
-            work / "ours",
-            "--rooms",
-            work / "rooms.jsonl",
-        ]
-        seconds = timed(*command, *options.split())
-        references = prepare(work, size, samples)
-        ours, goal = seconds / len(references), mean_psnr(work / "ours" / "images", references)
-        print(f"{len(references)} frames of {width}x{height}")
-        print(f"Roomsmith, standard: {3600 / ours:,.0f} frames an hour, {goal:.1f} dB", flush=True)
+    folder.mkdir(exist_ok=True)
+    work, (width, height) = Path(tempfile.mkdtemp(prefix="run-", dir=folder.resolve())), size
+    write_rooms(generated_rooms(count), work / "rooms.jsonl")
+    # BlenderProc has one lens for all views of a room.
+    lens = f"{0.7 * width},{0.7 * width},{(width - 1) / 2},{(height - 1) / 2}"
+    options = f"--views {views} --size {width}x{height} --intrinsics {lens} --labels exact --workers 1"
+    command = [
+        sys.executable,
+        "-m",
+        "roomsmith",
+        "dataset",
+        work / "ours",
+        "--rooms",
+        work / "rooms.jsonl",
+    ]
+    seconds = timed(*command, *options.split())
+    references = prepare(work, size, samples)
+    ours, goal = seconds / len(references), mean_psnr(work / "ours" / "images", references)
+    print(f"{len(references)} frames of {width}x{height}")
+    print(f"Roomsmith, standard: {3600 / ours:,.0f} frames an hour, {goal:.1f} dB", flush=True)
 
-        def peer(setting: object) -> tuple[float, float]:
-            out = work / f"peer-{setting}"
-            # -P keeps this folder off the path, where this script would hide the package of its name.
-            seconds = timed(peer_python, "-P", PEER, work / "jobs.json", out, setting)
-            each, score = seconds / len(list(out.glob("*.png"))), mean_psnr(out, references)
-            print(
-                f"BlenderProc, {setting} samples: {3600 / each:,.0f} frames an hour, {score:.1f} dB",
-                flush=True,
-            )
-            return each, score
+    def peer(setting: object) -> tuple[float, float]:
+        out = work / f"peer-{setting}"
+        # -P keeps this folder off the path, where this script would hide the package of its name.
+        seconds = timed(peer_python, "-P", PEER, work / "jobs.json", out, setting)
+        each, score = seconds / len(list(out.glob("*.png"))), mean_psnr(out, references)
+        print(
+            f"BlenderProc, {setting} samples: {3600 / each:,.0f} frames an hour, {score:.1f} dB",
+            flush=True,
+        )
+        return each, score
 
-        rungs = []
-        for rung in LADDER:
-            rungs.append(peer(rung))
-            if rungs[-1][1] >= goal:
-                times, scores = np.array(rungs).T
-                equal = math.exp(np.interp(goal, scores, np.log(times)))
-                print(f"At equal PSNR, interpolated: Roomsmith is {equal / ours:.2f} times as fast")
-                break
-        else:
-            print(f"BlenderProc stays below that PSNR at {LADDER[-1]} samples")
-        if defaults:
-            print(f"Against its defaults: Roomsmith is {peer('default')[0] / ours:.1f} times as fast")
+    # From our own sample count, doubled or halved until two counts enclose our PSNR.
+    rung = EFFORTS["standard"].samples
+    rungs = [peer(rung)]
+    behind = rungs[0][1] < goal
+    while (rungs[-1][1] < goal) == behind:
+        rung = rung * 2 if behind else rung // 2
+        if not 1 <= rung <= MOST_SAMPLES:
+            raise click.ClickException("no sample count gives BlenderProc that PSNR")
+        rungs.append(peer(rung))
+    times, scores = np.array(sorted(rungs[-2:])).T
+    equal = math.exp(np.interp(goal, scores, np.log(times)))
+    print(f"At equal PSNR, interpolated: Roomsmith is {equal / ours:.2f} times as fast")
+    if defaults:
+        print(f"Against its defaults: Roomsmith is {peer('default')[0] / ours:.1f} times as fast")
 
 
 if __name__ == "__main__":

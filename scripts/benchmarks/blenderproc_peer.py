@@ -44,9 +44,7 @@ def render_room(bproc: Any, job: dict[str, Any], out: Path, first: bool) -> None
         bproc.renderer.enable_segmentation_output(map_by=["category_id", "instance", "name"])
     data = bproc.renderer.render()
 
-    # OpenCV reads the colours of an EXR as BGR.
-    lights = [np.ascontiguousarray(light[..., ::-1]) for light in data["colors"]]
-    images = [DEVELOP["develop"](light, DEVELOP["exposure"](light)) for light in lights]
+    images = [DEVELOP["develop"](light, DEVELOP["exposure"](light)) for light in data["colors"]]
     bproc.writer.write_coco_annotations(
         str(out / "coco"), data["instance_segmaps"], data["instance_attribute_maps"], images
     )

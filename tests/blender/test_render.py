@@ -153,6 +153,30 @@ def test_a_mirror_shows_what_is_behind_the_camera_and_keeps_its_own_label(empty,
     assert frame.image[24, 32, 0] > 2 * int(frame.image[24, 32, 1])
 
 
+@pytest.mark.parametrize("time", ["day", "night"])
+def test_ending_bounces_on_the_shell_takes_noise_and_keeps_the_light(empty, level_view, time, monkeypatch):
+    """Round a corner and behind a thin wall too, where the panorama sees nothing or the wrong side."""
+    floor = ((0, 0), (5, 0), (5, 1.5), (3, 1.5), (3, 1.56), (5, 1.56), (5, 3), (2, 3), (2, 6), (0, 6))
+    room = Room(
+        floor, "office", openings=(Opening("window", (0, 0.5), (0, 2)),), objects=(crate(1, 2.5, 0.9),)
+    )
+    built = build_room(replace(room, style="random/3"), time=time, matrix=placement(3, 4, 5, 1))
+    monkeypatch.setattr(render, "can_denoise", lambda: False)
+
+    def light(view, shortcut, seed):
+        with render.Renderer(built, RenderSettings(threads=1)) as renderer:
+            return renderer.trace(view, render.Effort(4, shortcut, seed=seed))[0]
+
+    for position in (1, 0.3, 1.2), (4, 0.2, 1.2), (4, 1.7, 1.2), (1, 4, 1.2):
+        view = level_view(position, (32, 24))
+        short, again, full, other = (light(view, cut, seed) for cut in (True, False) for seed in (1, 2))
+        np.testing.assert_allclose(
+            (short + again).mean(axis=(0, 1)), (full + other).mean(axis=(0, 1)), rtol=0.07
+        )
+        if position == (1, 0.3, 1.2):
+            assert np.abs(short - again).mean() < 0.8 * np.abs(full - other).mean()
+
+
 def test_a_blender_without_a_denoiser_takes_more_samples(empty, level_view, shoot, monkeypatch):
     built, view = build_room(replace(HALL, objects=(crate(0, 2),))), level_view((0, -0.5, 1.2))
     smooth = shoot(built, view)
@@ -167,9 +191,11 @@ def test_rendering_leaves_the_users_scene_as_it_was(empty, level_view, shoot, bl
     empty.render.filepath, empty.render.resolution_percentage, empty.render.use_border = "//mine", 30, True
     empty.render.border_max_x, empty.world = 0.5, bpy.data.worlds.new("mine")
     before = (empty.render.engine, empty.cycles.samples, block_counts())
+    looks = {thing: (thing.visible_camera, thing.active_material) for thing in empty.objects}
     capfd.readouterr()
     assert shoot(built, level_view((0, 0, 1.5))).depth.all()
     assert (empty.render.engine, empty.cycles.samples, block_counts()) == before
+    assert {thing: (thing.visible_camera, thing.active_material) for thing in empty.objects} == looks
     assert (empty.render.filepath, empty.camera, bpy.context.scene) == ("//mine", None, empty)
     assert capfd.readouterr().out == ""
 

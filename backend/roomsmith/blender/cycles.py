@@ -14,12 +14,10 @@ from .built import BuiltRoom
 from .devices import use_device
 from .exr import read_channels
 from .frames import RenderSettings, View
-from .materials import add_node, clear_nodes, set_surface
-from .optics import place_camera, size_picture, units_per_metre
+from .optics import place_camera, place_panorama_camera, size_picture
 from .quiet import quiet
 
 ALPHA_THRESHOLD = 0.02  # a sheer curtain is solid in the labels, and the cut-away part of a leaf is not
-GLOW_REACH = 0.6  # metres: nearer surfaces shade one another from the even glow
 MANY_LIGHTS = 8  # from which it pays to choose among them with care
 PASSES = {
     "light": ("Combined", "RGB"),
@@ -49,19 +47,22 @@ class Stage:
     scene: bpy.types.Scene
     layer: bpy.types.ViewLayer
     matrix: np.ndarray
-    glow: bpy.types.World | None  # ours, if the scene had no world
-
-    def set_glow(self, color: np.ndarray) -> None:
-        """The light that Cycles' Fast GI gives a path where it cuts it short."""
-        if self.glow:
-            self.glow.node_tree.nodes["Glow"].inputs["Color"].default_value = (*color, 1.0)
 
     def shoot(self, view: View, *names: str, **cycles: object) -> list[np.ndarray]:
         """The named PASSES of one render with these Cycles settings, each as (H, W, channels)."""
-        assign(self.scene.cycles, **cycles)
-        assign(self.layer, use_pass_normal="normal" in names)
         place_camera(self.scene.camera, view, self.matrix)
         size_picture(self.scene, view)
+        return self._passes(names, cycles)
+
+    def shoot_around(self, centre: np.ndarray, rows: int, *names: str, **cycles: object) -> list[np.ndarray]:
+        """The same for all directions from a point in Blender's world."""
+        place_panorama_camera(self.scene.camera, centre, self.matrix)
+        size_picture(self.scene, View((2 * rows, rows), np.eye(3), np.eye(4)))
+        return self._passes(names, cycles)
+
+    def _passes(self, names: tuple[str, ...], cycles: dict[str, object]) -> list[np.ndarray]:
+        assign(self.scene.cycles, **cycles)
+        assign(self.layer, use_pass_normal="normal" in names)
         with quiet():
             bpy.ops.render.render(write_still=True, scene=self.scene.name, layer=self.layer.name)
         channels = {}
@@ -80,37 +81,25 @@ def stage_of(built: BuiltRoom, settings: RenderSettings) -> Iterator[Stage]:
     scene = built.scene.copy()
     lens = bpy.data.cameras.new("Roomsmith")
     camera = bpy.data.objects.new("Roomsmith", lens)
-    glow = None if scene.world else _glow_world(units_per_metre(built.matrix))
     had_result = any(image.type == "RENDER_RESULT" for image in bpy.data.images)
     try:
         scene.animation_data_clear()
         scene.timeline_markers.clear()  # they may switch cameras
         scene.collection.objects.link(camera)
-        scene.camera, scene.world = camera, scene.world or glow
+        scene.camera = camera
         layer = scene.view_layers[layer_name]
         for other in [other for other in scene.view_layers if other != layer]:
             scene.view_layers.remove(other)
         with tempfile.TemporaryDirectory(prefix="roomsmith-") as folder:
             _set_output(scene, layer, Path(folder) / "passes.exr")
             _set_cycles(scene, settings)
-            yield Stage(scene, layer, built.matrix, glow)
+            yield Stage(scene, layer, built.matrix)
     finally:
         # Else Cycles' kept graph outlives the scene, with pointers into it that can crash Blender later.
         scene.render.use_persistent_data = False
         bpy.data.scenes.remove(scene)
         results = [image for image in bpy.data.images if image.type == "RENDER_RESULT" and not had_result]
-        bpy.data.batch_remove([camera, lens, *results, *([glow] if glow else [])])
-
-
-def _glow_world(scale: float) -> bpy.types.World:
-    world = bpy.data.worlds.new("Roomsmith")
-    clear_nodes(world, "World")
-    background = add_node(world, "Background", (0, 0), {})
-    background.name = "Glow"
-    set_surface(world, background)
-    world.cycles.sampling_method = "NONE"
-    world.light_settings.distance = GLOW_REACH * scale
-    return world
+        bpy.data.batch_remove([camera, lens, *results])
 
 
 def _set_output(scene: bpy.types.Scene, layer: bpy.types.ViewLayer, path: Path) -> None:
@@ -158,7 +147,7 @@ def _set_cycles(scene: bpy.types.Scene, settings: RenderSettings) -> None:
         denoising_quality="HIGH",
         caustics_reflective=False,
         caustics_refractive=False,
-        fast_gi_method="REPLACE",
+        use_fast_gi=False,
         max_bounces=12,
         glossy_bounces=3,
         transmission_bounces=8,

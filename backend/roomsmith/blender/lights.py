@@ -107,8 +107,7 @@ def _hide_from_mirrors(light: bpy.types.Light) -> None:
     """So that they show the window and its view. A light with nodes is slower."""
     clear_nodes(light, "Light")
     sharp = add_node(light, "LightPath", (-400, 0), {}).outputs["Is Singular Ray"]
-    strength = add_node(light, "Math", (-200, 0), {0: 1.0, 1: sharp})
-    strength.operation = "SUBTRACT"
+    strength = add_node(light, "Math", (-200, 0), {0: 1.0, 1: sharp}, operation="SUBTRACT")
     set_surface(light, add_node(light, "Emission", (0, 0), {"Strength": strength.outputs[0]}))
 
 
@@ -128,6 +127,15 @@ def add_bulbs(collection: bpy.types.Collection, lamp: bpy.types.Object, bulbs: S
         thing.rotation_euler, thing.scale = (0, 0, 0), [1 / scale] * 3
 
 
+def is_bulb(thing: bpy.types.Object) -> bool:
+    return (
+        thing.type == "LIGHT"
+        and thing.parent is not None
+        and marks.CATEGORY in thing.parent
+        and marks.MADE in thing
+    )
+
+
 def balance_lamps(
     collection: bpy.types.Collection,
     kept: Set[bpy.types.Object],
@@ -137,7 +145,7 @@ def balance_lamps(
 ) -> None:
     """Makes the new bulbs give `watts`, as far as is believable, and unseen lights the rest."""
     scale = units_per_metre(matrix)
-    lamps = [t for t in collection.objects if t.type == "LIGHT" and t.parent and marks.MADE in t]
+    lamps = list(filter(is_bulb, collection.objects))
     bulbs, needed = [thing.data for thing in lamps if thing not in kept], watts
     watts -= sum(thing.data.energy for thing in lamps if thing in kept) / scale**2
     given = sum(bulb.energy for bulb in bulbs) / scale**2
@@ -158,18 +166,11 @@ def balance_lamps(
 
 def _fill_spots(room: Room) -> list[tuple[float, float, float]]:
     """Open places on the ceiling, from the room's middle, each with the side of a panel that fits there."""
-    edges = plan.edges_of(outline(room)) - plan.middle(room.floor)
-    across = np.linspace(edges.min(axis=(0, 1)), edges.max(axis=(0, 1)), 23)[1:-1]
-    # The grid may miss a narrow corridor altogether, so places by the longest walls count too.
-    longest = edges[np.argsort(-np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1), kind="stable")[:20]]
-    inward = (longest[:, 1] - longest[:, 0]) @ np.array([[0, 1], [-1, 0]])
-    by_walls = longest.mean(axis=1) + 0.2 * inward / np.linalg.norm(inward, axis=1, keepdims=True)
-    points = np.concatenate([np.stack(np.meshgrid(*across.T), axis=-1).reshape(-1, 2), by_walls])
-    room_to_spare = plan.clearance(points, edges) * plan.inside(points, edges)
+    points, room_to_spare = plan.open_places(room)
     spots: list[tuple[float, float, float]] = []
-    for index in np.argsort(np.linalg.norm(points, axis=1) / 100 - room_to_spare, kind="stable"):
-        x, y = points[index].tolist()
-        enough = room_to_spare[index] > 0.4 * room_to_spare.max()
-        if enough and all(math.dist((x, y), spot[:2]) > FILL_SPACING for spot in spots):
-            spots.append((x, y, min(room_to_spare[index], 1.0)))
+    for (x, y), spare in zip(points.tolist(), room_to_spare, strict=True):
+        if spare > 0.4 * room_to_spare.max() and all(
+            math.dist((x, y), spot[:2]) > FILL_SPACING for spot in spots
+        ):
+            spots.append((x, y, min(spare, 1.0)))
     return spots

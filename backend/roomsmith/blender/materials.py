@@ -45,10 +45,12 @@ def node_material(name: str) -> bpy.types.Material:
     return material
 
 
-def add_node(owner: Any, kind: str, at: tuple[int, int], inputs: dict[Any, Any]) -> Any:
+def add_node(owner: Any, kind: str, at: tuple[int, int], inputs: dict[Any, Any], **settings: object) -> Any:
     """A new shader node. Each input, by name or number, is a value or another node's output."""
     node = owner.node_tree.nodes.new(f"ShaderNode{kind}")
     node.location = at
+    for name, value in settings.items():  # first, as they decide which inputs there are
+        setattr(node, name, value)
     for key, value in inputs.items():
         if isinstance(value, bpy.types.NodeSocket):
             owner.node_tree.links.new(value, node.inputs[key])
@@ -58,7 +60,7 @@ def add_node(owner: Any, kind: str, at: tuple[int, int], inputs: dict[Any, Any])
 
 
 def set_surface(owner: Any, node: Any) -> None:
-    owner.node_tree.links.new(node.outputs[0], owner.node_tree.nodes[0].inputs["Surface"])
+    owner.node_tree.links.new(node.outputs[0], owner.node_tree.get_output_node("ALL").inputs["Surface"])
 
 
 def material_of(recipe: Material, lit: bool) -> bpy.types.Material:

@@ -32,6 +32,14 @@ def place_camera(camera: bpy.types.Object, view: View, matrix: np.ndarray) -> No
     lens.clip_start, lens.clip_end = NEAREST * scale, FARTHEST * scale
 
 
+def place_panorama_camera(camera: bpy.types.Object, centre: np.ndarray, matrix: np.ndarray) -> None:
+    """Equirectangular, with the world's +Y in the middle and its +Z at the top."""
+    camera.matrix_world = Matrix.Translation(centre) @ Matrix.Rotation(np.pi / 2, 4, "X")
+    lens, scale = camera.data, units_per_metre(matrix)
+    lens.type, lens.panorama_type, lens.shift_x, lens.shift_y = "PANO", "EQUIRECTANGULAR", 0, 0
+    lens.clip_start, lens.clip_end = NEAREST * scale, FARTHEST * scale
+
+
 def size_picture(scene: bpy.types.Scene, view: View) -> None:
     render, tallness = scene.render, view.K[0, 0] / view.K[1, 1]
     render.resolution_x, render.resolution_y = view.size

@@ -36,8 +36,8 @@ def outside_mesh(partitions: list[Partition], time: str, variant: int) -> bpy.ty
 def _material(name: str, key: str) -> bpy.types.Material:
     material = node_material(name)
     geometry = add_node(material, "NewGeometry", (-700, 0), {}).outputs
-    ahead = add_node(material, "VectorMath", (-500, 0), {0: geometry["Incoming"], 1: (-1, -1, -STRETCH)})
-    ahead.operation = "MULTIPLY"
+    factors = {0: geometry["Incoming"], 1: (-1, -1, -STRETCH)}
+    ahead = add_node(material, "VectorMath", (-500, 0), factors, operation="MULTIPLY")
     picture = add_node(material, "TexEnvironment", (-300, 0), {"Vector": ahead.outputs[0]})
     picture.image = image_of("outside", panorama, key)
     strength = BRIGHTNESS[key.partition("/")[0]]

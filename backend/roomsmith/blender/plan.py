@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..core.room import Ring
+from ..core.room import Ring, Room
+from ..core.walls import outline
 
 
 def edges_of(rings: Iterable[Ring]) -> np.ndarray:
@@ -29,6 +30,20 @@ def clearance(points: np.ndarray, edges: np.ndarray) -> np.ndarray:
     offsets, runs = points[:, None] - edges[:, 0], edges[:, 1] - edges[:, 0]  # (P, E, 2), (E, 2)
     along = np.clip((offsets * runs).sum(-1) / np.maximum((runs**2).sum(-1), 1e-12), 0, 1)
     return np.linalg.norm(offsets - along[..., None] * runs, axis=-1).min(axis=1)
+
+
+def open_places(room: Room) -> tuple[np.ndarray, np.ndarray]:
+    """(P, 2) points from the room's middle, the most open first, and (P,) their distances from the walls."""
+    edges = edges_of(outline(room)) - middle(room.floor)
+    across = np.linspace(edges.min(axis=(0, 1)), edges.max(axis=(0, 1)), 23)[1:-1]
+    # The grid may miss a narrow corridor altogether, so places by the longest walls count too.
+    longest = edges[np.argsort(-np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1), kind="stable")[:20]]
+    inward = (longest[:, 1] - longest[:, 0]) @ np.array([[0, 1], [-1, 0]])
+    by_walls = longest.mean(axis=1) + 0.2 * inward / np.linalg.norm(inward, axis=1, keepdims=True)
+    points = np.concatenate([np.stack(np.meshgrid(*across.T), axis=-1).reshape(-1, 2), by_walls])
+    room_to_spare = clearance(points, edges) * inside(points, edges)
+    order = np.argsort(np.linalg.norm(points, axis=1) / 100 - room_to_spare, kind="stable")
+    return points[order], room_to_spare[order]
 
 
 def space_behind(a: np.ndarray, b: np.ndarray, edges: np.ndarray) -> float:

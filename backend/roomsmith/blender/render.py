@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import labels
+from .bounce import bounces_ended
 from .built import BuiltRoom
 from .cycles import can_denoise, stage_of
-from .develop import LUMA, develop, exposure
+from .develop import develop, exposure
 from .frames import Frame, RenderSettings, View
 from .optics import FARTHEST, units_per_metre
 
@@ -16,18 +17,24 @@ from .optics import FARTHEST, units_per_metre
 @dataclass(frozen=True, slots=True)
 class Effort:
     samples: int
-    # Traces only direct light and reflections. The rest is an even glow, measured on a thumbnail of the view.
-    rough: bool = False
+    shortcut: bool = True  # bounced rays end on the room's shell: see `bounce`
+    prefilter: str = "ACCURATE"  # the denoiser's, which takes most of its time
     seed: int = 0
 
 
-EFFORTS = {"draft": Effort(2, rough=True), "standard": Effort(16), "high": Effort(128)}
+EFFORTS = {"draft": Effort(2, prefilter="FAST"), "standard": Effort(16), "high": Effort(128, shortcut=False)}
 BOUNCES = 6
 UNDENOISED = 8  # times the samples, where Blender has no denoiser
 FIREFLY = 8.0  # times white: brighter indirect samples are cut down
-THUMBNAIL = (32, 24)
+THUMBNAIL = (32, 24)  # meters the light, so that fireflies can be told from it
 THUMBNAIL_SAMPLES = 8
+PANORAMA_ROWS = (48, 128)
+PANORAMA_SAMPLES = 4
 DEFAULT_SETTINGS = RenderSettings()
+
+
+def _enough(samples: int) -> int:
+    return samples * (1 if can_denoise() else UNDENOISED)
 
 
 class Renderer:
@@ -35,6 +42,7 @@ class Renderer:
 
     def __init__(self, built: BuiltRoom, settings: RenderSettings = DEFAULT_SETTINGS) -> None:
         self.built, self.settings = built, settings
+        self._shortened = False
 
     def __enter__(self) -> "Renderer":
         with ExitStack() as stack:
@@ -45,6 +53,7 @@ class Renderer:
 
     def __exit__(self, *_: object) -> None:
         self._undo.close()
+        self._shortened = False
 
     def render(self, view: View) -> Frame:
         light, depth, index = self.trace(view, EFFORTS[self.settings.quality])
@@ -63,40 +72,42 @@ class Renderer:
 
     def trace(self, view: View, effort: Effort) -> list[np.ndarray]:
         """Linear light, depth and index, all from one render."""
-        thumbnail = view.resized(THUMBNAIL)
-        self._stage.set_glow(np.zeros(3))
+        if effort.shortcut and not self._shortened:
+            self._end_bounces(view)
         (preview,) = self._stage.shoot(
-            thumbnail,
+            view.resized(THUMBNAIL),
             "light",
             samples=THUMBNAIL_SAMPLES,
             seed=effort.seed,
             diffuse_bounces=BOUNCES,
-            use_fast_gi=False,
             use_denoising=False,
             sample_clamp_indirect=0,
         )
-        if (
-            effort.rough and self._stage.glow
-        ):  # it takes the world's place, so a scene with one is traced in full
-            self._match_glow(thumbnail, preview)
         return self._stage.shoot(
             view,
             *("light", "depth", "index"),
-            samples=effort.samples * (1 if can_denoise() else UNDENOISED),
+            samples=_enough(effort.samples),
             sample_clamp_indirect=FIREFLY / exposure(preview, step=1).mean(),
             use_denoising=can_denoise(),
-            denoising_prefilter="FAST" if effort.rough else "ACCURATE",
+            denoising_prefilter=effort.prefilter,
         )
 
-    def _match_glow(self, thumbnail: View, traced: np.ndarray) -> None:
-        """Cuts paths short, and sets the glow that makes up for the light that this loses."""
-        (dark,) = self._stage.shoot(thumbnail, "light", use_fast_gi=True, ao_bounces_render=1)
-        self._stage.set_glow(np.ones(3))
-        (glowing,) = self._stage.shoot(thumbnail, "light")
-        # Light near windows and lamps would outweigh the rest of the picture.
-        weight = 1 / (glowing @ LUMA + np.median(traced @ LUMA) + 1e-4)[..., None]
-        missing, unit = ((weight * (light - dark)).sum(axis=(0, 1)) for light in (traced, glowing))
-        self._stage.set_glow(np.maximum(missing, 0) / np.maximum(unit, 1e-6))
+    def _end_bounces(self, view: View) -> None:
+        """For this view and all later ones. Small pictures get a small panorama."""
+        rows = int(np.clip(np.sqrt(np.prod(view.size)) / 3, *PANORAMA_ROWS))
+        self._undo.enter_context(
+            bounces_ended(
+                self._stage,
+                self.built,
+                rows,
+                samples=_enough(PANORAMA_SAMPLES),
+                diffuse_bounces=BOUNCES - 1,
+                sample_clamp_indirect=0,
+                use_denoising=can_denoise(),
+                denoising_prefilter="FAST",
+            )
+        )
+        self._shortened = True
 
     def _glance(self, view: View, name: str) -> np.ndarray:
         """A pass from one ray through each pixel's centre."""
