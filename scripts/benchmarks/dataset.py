@@ -189,7 +189,9 @@ def merge(out: Path, frames: int) -> None:
             receipt = receipts[number % len(receipts)]
             copy = replace(receipt, number=number)
             for view, (_, name) in enumerate(receipt.frames()):
-                for kind, suffix in ("frames", "json"), ("images", "png"):
+                for kind, suffix in ("frames", "json"), ("images", "png"), ("labels", "txt"):
+                    if not (out / kind).exists():
+                        continue
                     (large.path / kind).mkdir(exist_ok=True)
                     link = large.path / kind / f"{frame_name(number, view)}.{suffix}"
                     os.link(out / kind / f"{name}.{suffix}", link)

@@ -6,7 +6,7 @@ from PIL import Image
 
 from roomsmith.core.errors import InputError
 from roomsmith.core.room_files import read_rooms
-from roomsmith.dataset import demo
+from roomsmith.dataset import demo, locks
 from roomsmith.dataset.folder import Folder
 from roomsmith.dataset.settings import Machine, Shard
 from roomsmith.layout.check import check
@@ -53,7 +53,9 @@ def test_a_second_demo_replaces_the_first_but_a_refused_one_does_not(tmp_path):
 
 
 def test_the_demo_never_replaces_a_dataset(tmp_path):
-    with Folder(tmp_path).join(Shard(), replace(demo.SETTINGS, views=8).to_json("given", None), [], "0.0"):
+    with locks.join(
+        Folder(tmp_path), Shard(), replace(demo.SETTINGS, views=8).to_json("given", None), [], "0.0"
+    ):
         pass
     with pytest.raises(InputError, match="name a new folder"):
         demo.make_demo(tmp_path, demo.SETTINGS, Machine("cpu"))

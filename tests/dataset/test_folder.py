@@ -7,9 +7,11 @@ import pytest
 from pycocotools.coco import COCO
 
 from roomsmith.core.errors import InputError
+from roomsmith.dataset import locks
 from roomsmith.dataset.folder import Folder
 from roomsmith.dataset.merge import merge_dataset
 from roomsmith.dataset.settings import Settings, Shard
+from roomsmith.dataset.writer import Writer
 
 RECORD = Settings().to_json("generated", None)
 
@@ -60,7 +62,7 @@ def test_changed_settings_are_refused_by_name(tmp_path, write_dataset, one_room,
 
 def test_only_shards_of_one_count_share_a_folder(tmp_path):
     def join(index, count):
-        return Folder(tmp_path).join(Shard(index, count), RECORD, [], "0.0")
+        return locks.join(Folder(tmp_path), Shard(index, count), RECORD, [], "0.0")
 
     with join(0, 2), join(1, 2):
         for shard in (0, 2), (0, 1), (2, 3):
@@ -72,9 +74,39 @@ def test_only_shards_of_one_count_share_a_folder(tmp_path):
 
 def test_categories_met_later_come_after_the_earlier_ones(tmp_path):
     for own in ["zither"], ["accordion"]:
-        with Folder(tmp_path).join(Shard(), RECORD, own, "0.0") as classes:
+        with locks.join(Folder(tmp_path), Shard(), RECORD, own, "0.0") as classes:
             pass
     assert list(classes.names.values())[-2:] == ["zither", "accordion"]
+
+
+def test_every_version_that_added_to_a_folder_is_on_record(tmp_path):
+    for blender in "4.2", "5.0", "4.2", "5.0":
+        with locks.join(Folder(tmp_path), Shard(), RECORD, [], blender):
+            pass
+    manifest = Folder(tmp_path).manifest()
+    assert [entry["blender_version"] for entry in (manifest, *manifest["continued_with"])] == ["4.2", "5.0"]
+
+
+def test_newer_shipped_weights_annotate_the_earlier_frames_again(
+    tmp_path, write_dataset, one_room, tiny_weights, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr("roomsmith.segment.weights.SHIPPED_WEIGHTS", tiny_weights)
+        write_dataset(tmp_path, one_room, labels="both")
+    earlier, writer = Folder(tmp_path).predictions(0), Writer(tmp_path, Settings(), "given", "cpu")
+    with writer.joined(Shard(), [], "0.0"):
+        writer.catch_up([0])
+        later = Folder(tmp_path).predictions(0)
+        writer.catch_up([0])
+    assert earlier["weights"] != later["weights"]
+    assert Folder(tmp_path).predictions(0) == later
+
+
+def test_a_merge_refuses_settings_that_it_would_ignore(tmp_path, write_dataset, one_room, run_cli):
+    write_dataset(tmp_path, one_room, views=2)
+    assert run_cli("dataset", tmp_path, "--merge", "--views", 2, "--count", 9).returncode == 0
+    result = run_cli("dataset", tmp_path, "--merge", "--format", "yolo")
+    assert (result.returncode, "--format was coco and is now coco,yolo" in result.stderr) == (2, True)
 
 
 def test_a_room_with_a_missing_or_short_file_is_not_whole(tmp_path, write_dataset, one_room):

@@ -67,7 +67,7 @@ def test_killed_twice_it_ends_as_if_undisturbed(tmp_path, start, wait_for, undis
     assert finish(start(path, "--workers", 2, env=environment))[0] == 0
     assert labels_in(path) == labels_in(undisturbed)
     assert (path / "images/000000_00.png").stat().st_mtime_ns == first_image.st_mtime_ns
-    assert not [left for left in scratch.glob("roomsmith-*/**/*") if left.is_file()]
+    assert not list(scratch.glob("roomsmith-*"))
 
 
 def test_shards_in_one_folder_equal_one_run(tmp_path, start, undisturbed, labels_in):

@@ -140,7 +140,7 @@ def command(
     machine = Machine(**{name: chosen.pop(name) for name in Machine.__dataclass_fields__})
     settings = _settings(chosen)
     if merge:
-        summary = Summary(total=merge_dataset(out))
+        summary = Summary(total=merge_dataset(out, _typed(settings)))
     elif frames:
         summary = add_frames(out, frames, settings, machine.device, progress_file)
     else:
@@ -168,6 +168,16 @@ def _settings(chosen: dict[str, Any]) -> Settings:
     classes = (entry.strip() for entries in chosen["classes"] for entry in entries.split(","))
     chosen.update(types=tuple(map(plain_name, chosen["types"])), classes=tuple(filter(None, classes)))
     return Settings(**chosen)
+
+
+def _typed(settings: Settings) -> dict[str, Any]:
+    """The settings that the command line names. Libraries aside, which a merge does not open."""
+    source = click.get_current_context().get_parameter_source
+    record = settings.to_json("given", None)
+    named = record.keys() - {"rooms", "libraries"}
+    return {
+        key: record[key] for key in sorted(named) if source(key) is not click.core.ParameterSource.DEFAULT
+    }
 
 
 def _counted(count: int, noun: str) -> str:

@@ -10,6 +10,7 @@ from ..core.files import whole_file, write_whole
 from ..core.room import Opening, Room
 from ..core.room_files import read_rooms
 from ..layout.plan import draw_plan
+from . import locks
 from .folder import Folder, frame_name, room_file, room_name
 from .overlays import overlays
 from .run import Summary, make_dataset
@@ -49,7 +50,7 @@ def make_demo(path: Path, settings: Settings, machine: Machine) -> Summary:
     folder = Folder(path)
     if not _holds_demo(folder):
         return _made(path, settings, machine)
-    with folder.alone(), tempfile.TemporaryDirectory(prefix="roomsmith-") as scratch:
+    with locks.alone(folder), tempfile.TemporaryDirectory(prefix="roomsmith-") as scratch:
         summary = _made(Path(scratch), settings, machine)
         if not summary.failures:
             folder.forget(0)

@@ -1,4 +1,4 @@
-"""The dataset folder: whose it is, who is writing to it, and which rooms in it are finished.
+"""The dataset folder: whose it is, and which rooms in it are finished.
 
 Beside the files that users read, `.state/` holds a receipt for each room, written after all of the room's
 files. A room without a receipt does not exist as far as any later step is concerned.
@@ -6,19 +6,15 @@ files. A room without a receipt does not exist as far as any later step is conce
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
-
-with suppress(ImportError):  # inside Blender, which lacks it, a folder is only read
-    from filelock import FileLock, Timeout
 
 from .. import __version__
 from ..core.errors import InputError
 from ..core.files import write_whole
 from .classes import Classes, classes_of
-from .settings import MAX_VIEWS, Shard, changes
+from .settings import MAX_VIEWS, changes, continued
 
 FORMAT = 1
 _PRODUCT = "roomsmith"
@@ -106,41 +102,21 @@ class Folder:
     def classes_for(self, settings: dict[str, Any], own: Iterable[str]) -> tuple[Classes, list[str]]:
         """The classes and the user's own categories once a run has joined. Refuses changed settings."""
         manifest = self.manifest()
-        if manifest and (changed := changes(manifest["settings"], settings)):
+        if manifest and (changed := changes(continued(manifest["settings"], settings), settings)):
             raise InputError(
-                f"{self.path}: was made with other settings: {'; '.join(changed)}. "
+                f"{self.path}: was made with other settings: {changed}. "
                 "Repeat the earlier settings, or name a new folder."
             )
         earlier = manifest["own_categories"] if manifest else []
         ordered = list(dict.fromkeys([*earlier, *sorted(own)]))  # ids that were given out stay
         return classes_of(ordered, settings["classes"]), ordered
 
-    @contextmanager
-    def join(
-        self, shard: Shard, settings: dict[str, Any], own: Iterable[str], blender: str
-    ) -> Iterator[Classes]:
-        """Makes the folder or takes it up again, and keeps other runs from this shard's rooms meanwhile."""
-        self.classes_for(settings, own)  # before anything is made
-        mine = self._lock(f"shard-{shard.index}-{shard.count}")
-        try:
-            with self.alone():
-                classes, ordered = self.classes_for(settings, own)
-                for other in self.running():
-                    if other == shard or other.count != shard.count:
-                        raise InputError(
-                            f"{self.path}: another run is writing to it (shard {other}). Wait for it to end, "
-                            "or give each run its own --shard of one count."
-                        )
-                self._acquire(mine)
-                self._write_manifest(settings, classes, ordered, blender)
-            yield classes
-        finally:
-            mine.release()
-
-    def _write_manifest(
+    def write_manifest(
         self, settings: dict[str, Any], classes: Classes, own: list[str], blender: str
     ) -> None:
-        first = self.manifest() or {"roomsmith_version": __version__, "blender_version": blender}
+        versions = {"roomsmith_version": __version__, "blender_version": blender}
+        first = self.manifest() or versions
+        later = first.get("continued_with", [])
         manifest = first | {
             "format": FORMAT,
             "product": _PRODUCT,
@@ -149,46 +125,13 @@ class Folder:
             "semantic_classes": [{"id": index, "name": name} for name, index in classes.semantic.items()],
             "own_categories": own,
         }
+        if not (versions.items() <= first.items() or versions in later):
+            manifest["continued_with"] = [*later, versions]
         if manifest != first:
             write_whole(self.path / "dataset.json", json.dumps(manifest, indent=1) + "\n")
 
-    # Locks. The system lets go of them when their process dies, so none is ever stale.
-
-    @contextmanager
-    def alone(self) -> Iterator[None]:
-        """Held to join and to merge, which are done by one process at a time."""
-        lock = self._lock("folder")
-        self._acquire(lock)
-        try:
-            yield
-        finally:
-            lock.release()
-
-    def running(self) -> list[Shard]:
-        """The shards at work. Ask while `alone`."""
-        shards = []
-        for path in sorted((self.state / "locks").glob("shard-*.lock")):
-            try:
-                with self._lock(path.stem).acquire(blocking=False):
-                    pass
-            except Timeout:
-                shards.append(Shard(*map(int, path.stem.split("-")[1:])))
-        return shards
-
-    def _lock(self, name: str) -> "FileLock":
-        return FileLock(self.state / "locks" / f"{name}.lock")
-
-    def _acquire(self, lock: "FileLock") -> None:
-        try:
-            (self.state / "locks").mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except OSError as error:
-            raise InputError(
-                f"{self.path}: cannot be written: {error.strerror}. Choose another place."
-            ) from error
-
     def sweep(self) -> None:
-        """Removes the drafts that killed runs have left. Only while `alone`, with no shard running."""
+        """Removes the drafts that killed runs have left. Only while `locks.alone`, with no shard running."""
         for draft in self.path.rglob(f"{_DRAFTS}*"):
             draft.unlink(missing_ok=True)
 

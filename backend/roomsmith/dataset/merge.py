@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -13,27 +13,34 @@ from tqdm import tqdm
 from ..core.errors import InputError
 from ..segment.evaluate import score
 from ..segment.overlay import SHOWN_SCORE
+from . import locks
 from .coco import JsonList, annotations_of, coco_file, images_of
 from .credits import write_credits
 from .folder import Folder, Receipt, predictions_file
 from .report import write_report
+from .settings import changes
 from .tally import Tally
 from .yolo import write_data_file
 
 SCORED_FRAMES = 2_000  # AP needs all of its masks in memory, so larger datasets are scored on a sample
 
 
-def merge_dataset(path: str | Path) -> Tally:
-    """Writes the annotations and the report for the rooms that are finished, even while a run goes on."""
+def merge_dataset(path: str | Path, expected: Mapping[str, Any] | None = None) -> Tally:
+    """Writes the annotations and the report for the rooms that are finished, even while a run goes on.
+
+    `expected` holds settings, as dataset.json spells them, that the folder must have been made with.
+    """
     folder = Folder(Path(path))
-    if folder.manifest() is None:
+    if (manifest := folder.manifest()) is None:
         raise InputError(f"{path}: holds no dataset. Name a folder that `roomsmith dataset` has written to.")
-    with folder.alone():
+    if changed := changes(manifest["settings"], expected or {}):
+        raise InputError(f"{path}: a merge changes no setting, but {changed}. Run again without --merge.")
+    with locks.alone(folder):
         return merge(folder)
 
 
 def merge(folder: Folder) -> Tally:
-    """Call while `folder.alone()`."""
+    """Call while `locks.alone`."""
     manifest, numbers, tally = folder.manifest() or {}, folder.finished(), Tally()
     settings, categories = manifest["settings"], manifest["categories"]
     for receipt in folder.receipts(numbers):

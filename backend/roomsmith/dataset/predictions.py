@@ -20,9 +20,17 @@ _MATCH_IOU = 0.5
 
 
 def predict(
-    annotator: "Annotator", folder: Folder, receipts: Sequence[Receipt], classes: Classes, settings: Settings
+    annotator: "Annotator",
+    weights: str,
+    folder: Folder,
+    receipts: Sequence[Receipt],
+    classes: Classes,
+    settings: Settings,
 ) -> None:
-    """Annotates the frames of several rooms as one stream, so that a GPU gets full batches."""
+    """Annotates the frames of several rooms as one stream, so that a GPU gets full batches.
+
+    `weights` is the digest of the annotator's file.
+    """
     paths = (folder.path / "images" / f"{name}.png" for receipt in receipts for _, name in receipt.frames())
     stream = annotator.stream(paths)
     for receipt in receipts:
@@ -40,9 +48,8 @@ def predict(
             ]
             score = agreement(folder.frame(name)["objects"], found) if settings.exact else None
             frames.append({"annotations": found, "agreement": score})
-        folder.write(
-            predictions_file(receipt.number), {"seconds": time.perf_counter() - start, "frames": frames}
-        )
+        record = {"weights": weights, "seconds": time.perf_counter() - start, "frames": frames}
+        folder.write(predictions_file(receipt.number), record)
 
 
 def agreement(objects: list[dict[str, Any]], found: list[dict[str, Any]]) -> float | None:

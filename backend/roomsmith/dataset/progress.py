@@ -39,9 +39,7 @@ class Progress:
                 self._rooms[room] = frames
             self._done += step
             self._bar.update(step)
-            with suppress(
-                InputError
-            ):  # on Windows, while its reader has it open; the next frame writes again
+            with suppress(InputError):  # on Windows, while its reader has it open
                 self._publish()
 
     def close(self) -> None:

@@ -20,9 +20,7 @@ from .writer import Summary, Writer
 
 __all__ = ["Machine", "Settings", "Shard", "Summary", "make_dataset", "merge_dataset"]
 
-_HOPELESS = (
-    10  # rooms in a row, beyond those in progress, that fail by no fault of theirs: the machine is broken
-)
+_HOPELESS = 10  # rooms lost in a row, beyond those in progress: the machine is broken
 
 
 def make_dataset(

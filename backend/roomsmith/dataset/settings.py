@@ -89,8 +89,8 @@ class Settings:
         record = asdict(self) | {
             "rooms": source,
             "libraries": library_print,
-            "model": _digest(Path(self.model)) if Path(self.model).is_file() else self.model,
-            "weights": _digest(self.weights) if self.weights and self.htc else "default",
+            "model": digest(Path(self.model)) if Path(self.model).is_file() else self.model,
+            "weights": digest(self.weights) if self.weights and self.htc else "default",
             "unwanted": sorted(self.unwanted),
             "formats": sorted({"coco", *self.formats}),
         }
@@ -136,18 +136,23 @@ def room_rng(seed: int, number: int, stream: str) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
 
 
-def changes(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> list[str]:
-    """What keeps a folder from being continued, by option. HTC's masks and YOLO labels may be added."""
+def continued(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
+    """A folder's settings with what a later run may add: HTC's masks and YOLO labels."""
     allowed = dict(stored)
     if stored["labels"] == "exact" and asked["labels"] == "both":
         allowed |= {"labels": "both", "weights": asked["weights"]}
     if set(stored["formats"]) <= set(asked["formats"]):
         allowed["formats"] = asked["formats"]
-    return [
-        f"--{_option(key)} was {_shown(key, allowed[key])} and is now {_shown(key, value)}"
+    return allowed
+
+
+def changes(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> str:
+    """The differences, by option. Empty if there are none."""
+    return "; ".join(
+        f"--{_option(key)} was {_shown(key, stored[key])} and is now {_shown(key, value)}"
         for key, value in asked.items()
-        if allowed.get(key, value) != value
-    ]
+        if stored.get(key, value) != value
+    )
 
 
 def options_of(stored: Mapping[str, Any]) -> list[tuple[str, str]]:
@@ -169,7 +174,7 @@ def _shown(key: str, value: Any) -> str:
     return "not set" if value in (None, "") else str(value)
 
 
-def _digest(path: Path) -> str:
+def digest(path: Path) -> str:
     try:
         with path.open("rb") as file:
             return "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()[:16]

@@ -17,13 +17,14 @@ from ..core.listings import own_categories
 from ..core.room import Room
 from ..core.room_files import read_rooms
 from ..core.room_json import room_to_json
+from . import locks
 from .folder import Failure, Folder, Receipt, predictions_file, room_file
 from .frame_files import FrameFiles, Job
 from .merge import merge
 from .plan import Order
 from .predictions import predict
 from .processes import Result
-from .settings import Settings, Shard
+from .settings import Settings, Shard, digest
 from .tally import Tally
 from .yolo import write_labels
 
@@ -64,10 +65,10 @@ class Writer:
     @contextmanager
     def joined(self, shard: Shard, own: Iterable[str], blender: str) -> Iterator[None]:
         """The folder is ours to write to within the block. The last run to leave it merges."""
-        with self.folder.join(shard, self._record, own, blender) as self.classes:
+        with locks.join(self.folder, shard, self._record, own, blender) as self.classes:
             yield
-        with self.folder.alone():
-            if not self.folder.running():
+        with locks.alone(self.folder):
+            if not locks.running(self.folder):
                 self.folder.sweep()
                 self.summary.total = merge(self.folder)
 
@@ -127,9 +128,19 @@ class Writer:
             for receipt in receipts:
                 write_labels(self.folder, receipt, self.classes.names)
         if self.settings.htc:
-            lacking = [r for r in receipts if self.folder.read(predictions_file(r.number)) is None]
+            lacking = [receipt for receipt in receipts if not self._is_annotated(receipt)]
             if lacking:
-                predict(self.annotator, self.folder, lacking, self.classes, self.settings)
+                predict(self.annotator, self._weights, self.folder, lacking, self.classes, self.settings)
+
+    def _is_annotated(self, receipt: Receipt) -> bool:
+        """By these very weights: an update may have brought new ones, and a score is for one model."""
+        return (self.folder.read(predictions_file(receipt.number)) or {}).get("weights") == self._weights
+
+    @cached_property
+    def _weights(self) -> str:
+        from ..segment.weights import SHIPPED_WEIGHTS
+
+        return digest(self.settings.weights or SHIPPED_WEIGHTS)
 
     def catch_up(self, numbers: Sequence[int]) -> None:
         """Labels rooms that an earlier run stored but did not label, or was not asked to."""

@@ -34,9 +34,7 @@ def write_data_file(folder: Folder, numbers: Sequence[int], names: dict[int, str
         with whole_file(folder.path / f"{split}.txt") as draft, draft.open("w", newline="\n") as file:
             for receipt in folder.receipts(numbers):
                 if receipt.split == split:
-                    write_labels(
-                        folder, receipt, names
-                    )  # trainers take an image without any for an empty one
+                    write_labels(folder, receipt, names)  # an image without any would count as empty
                     file.writelines(f"./images/{name}.png\n" for _, name in receipt.frames())
     data = {"train": "train.txt", "val": "val.txt", "nc": len(names), "names": list(names.values())}
     write_whole(folder.path / "data.yaml", yaml.safe_dump(data, sort_keys=False))
