@@ -41,7 +41,8 @@ def generated_rooms(count: int, seed: int = 0) -> Iterator[Room]:
 
 def converged_image(built: BuiltRoom, view: View, samples: int) -> np.ndarray:
     with Renderer(built) as renderer:
-        light = renderer.trace(view, Effort(samples, shortcut=False, seed=1))[0]  # shares no sample with what it judges
+        effort = Effort(samples, shortcut=False, seed=1)  # shares no sample with what it judges
+        light = renderer.trace(view, effort)[0]
     return develop(light, exposure(light))
 
 
