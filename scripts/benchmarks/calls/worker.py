@@ -1,0 +1,55 @@
+"""A process that makes one interface's calls, and is watched from outside. Linux only."""
+
+import multiprocessing
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from . import Call, Job
+from .features import Interface
+
+
+class Worker(ProcessPoolExecutor):
+    def __init__(self, log: Path) -> None:
+        super().__init__(1, multiprocessing.get_context("spawn"), _write_to, (log,))
+        self.peak = 0.0  # MB, with the processes that it starts
+
+    def run(self, work: Callable[..., Any], *arguments: object) -> Any:
+        future = self.submit(work, *arguments)
+        while not wait([future], 0.25).done:
+            self._note_peak()
+        self._note_peak()
+        return future.result()
+
+    def _note_peak(self) -> None:
+        from dataset import peak_memory
+
+        with suppress(psutil.Error, OSError):
+            own = psutil.Process(next(iter(self._processes)))
+            # A child that has just been forked still shows its parent's memory.
+            children = [child for child in own.children(True) if child.cmdline() != child.parent().cmdline()]
+            self.peak = max(self.peak, sum(peak_memory(each.pid) for each in (own, *children)))
+
+
+def _write_to(log: Path) -> None:
+    with log.open("ab") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+
+
+def time_call(interface: Interface, job: Job, result: Call, launched: float | None) -> tuple[float, object]:
+    """The seconds and the result. A cold call also counts the time since its process was `launched`."""
+    waited = 0.0 if launched is None else time.monotonic() - launched
+    interface.prepare(job)
+    start = time.perf_counter()
+    interface.call(job)
+    seconds, made = waited + time.perf_counter() - start, result(job)
+    if launched is not None:
+        interface.settle(job)
+    return seconds, made
