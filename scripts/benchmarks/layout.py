@@ -1,21 +1,24 @@
 """Figures of the layout models on a file of rooms. Each command prints its own."""
 
 import math
+import os
 import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
 import click
 import numpy as np
+import psutil
 import torch
 
-from roomsmith import Furnisher, Room, check, read_rooms, write_rooms
+from roomsmith import Furnisher, Opening, Piece, Room, check, read_rooms, write_rooms
 from roomsmith.layout.boxes import Box
 from roomsmith.layout.check import boxes_of
 from roomsmith.layout.essentials import expected
@@ -89,18 +92,103 @@ def speed(floors: str, count: int, device: str) -> None:
     )
 
 
+def run_python(*arguments: str | Path) -> tuple[float, float, float]:
+    """Seconds on the clock, CPU seconds and peak MB of a new process."""
+    start, peak = time.perf_counter(), 0
+    child = psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+    # A child's own `ru_maxrss` would start from this process's.
+    while (ended := os.wait4(child.pid, os.WNOHANG))[0] == 0:
+        peak = max(peak, child.memory_info().rss)
+        time.sleep(0.01)
+    if ended[1]:
+        raise click.ClickException(f"failed: {arguments}")
+    return time.perf_counter() - start, ended[2].ru_utime + ended[2].ru_stime, peak / 2**20
+
+
+@main.command()
+@click.option("--runs", default=5)
+def cold(runs: int) -> None:
+    """Furnishing one room from a cold start, beside a bare `import torch`."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_rooms(square(14, "bedroom"), room := Path(folder, "room.json"))
+        jobs = ("-c", "import torch"), ("-m", "roomsmith", "furnish", room, "-o", Path(folder, "out.json"))
+        bare, ours = np.median([[run_python(*job)[0] for job in jobs] for _ in range(runs)], axis=0)
+    print(f"medians of {runs}: import torch {bare:.2f} s; furnish {ours:.2f} s; {ours / bare:.2f}x")
+
+
 @main.command()
 @floors
-@click.option("--count", default=10_000)
-def memory(floors: str, count: int) -> None:
-    """The command's time and peak memory on a long file."""
+@click.option("--checked", default=100_000, help="Rooms in the longer file for `check`.")
+@click.option("--furnished", default=10_000, help="The same for `furnish`.")
+@click.option("--ending", default=".jsonl", type=click.Choice([".jsonl", ".json"]))
+def files(floors: str, checked: int, furnished: int, ending: str) -> None:
+    """The commands' time and peak memory on a file of rooms, and on one ten times as long."""
+    rooms = spread(floors, 10_000)
     with tempfile.TemporaryDirectory() as folder:
-        source, out = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
-        write_rooms(islice(cycle(spread(floors, count)), count), source)
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "roomsmith", "furnish", source, "-o", out], check=True)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-        print(f"{count} rooms: {time.perf_counter() - start:.0f} s, peak {peak:.0f} MB")
+        source, out = Path(folder, f"in{ending}"), Path(folder, f"out{ending}")
+        for command, most in ((["check"], checked), (["furnish", "-o", str(out)], furnished)):
+            for count in (most // 10, most) if most else ():
+                write_rooms(islice(cycle(rooms), count), source)
+                seconds, cpu, peak = run_python("-m", "roomsmith", *command, source)
+                print(
+                    f"{command[0]}, {count:,} rooms: {seconds:.1f} s, {cpu:.1f} s of CPU, peak {peak:.0f} MB"
+                )
+
+
+def square(area: float, room_type: str) -> Room:
+    side = math.sqrt(area)
+    floor = ((0, 0), (side, 0), (side, side), (0, side))
+    return Room(floor, room_type, openings=(Opening("door", (0.1, 0), (0.9, 0)),))
+
+
+def open_plan(objects: int) -> Room:
+    """An office with rows of desks, each with a chair, a monitor and a book. The last chair faces away."""
+    columns, pieces = math.ceil(math.sqrt(objects / 4)), []
+    for desk in range(objects // 4):
+        x, y = 1.5 + 1.85 * (desk % columns), 1.6 + 1.85 * (desk // columns)
+        pieces += [
+            Piece("desk", (x, y, 0.375), (1.2, 0.6, 0.75)),
+            Piece("monitor", (x, y + 0.1, 0.95), (0.5, 0.2, 0.4)),
+            Piece("book", (x + 0.45, y, 0.77), (0.15, 0.2, 0.04)),
+            Piece("chair", (x, y - 0.5, 0.45), (0.45, 0.5, 0.9), math.pi * (desk < objects // 4 - 1)),
+        ]
+    return replace(square((1.85 * columns + 1) ** 2, "office"), objects=tuple(pieces))
+
+
+@main.command()
+@click.option("--runs", default=3)
+def growth(runs: int) -> None:
+    """CPU time and peak memory of one room, warm, at one, ten and a hundred times the usual size."""
+    furnisher = Furnisher(device="cpu")
+
+    def furnish(room: Room, seed: int) -> Room:
+        (result,) = furnisher.furnish([(0, room)], seed)
+        assert isinstance(result, Room), result
+        return result
+
+    def measure(name: str, room: Room, job: Callable[[Room, int], Room]) -> None:
+        start = time.process_time()
+        results = [job(room, seed) for seed in range(runs)]
+        each, objects = (time.process_time() - start) / runs, np.mean([len(r.objects) for r in results])
+        valid = "valid" if all(check(result).valid for result in results) else "INVALID"
+        print(
+            f"{name}, {Floor(room).area:,.0f} m², {len(room.objects):,} objects in, {objects:,.0f} out, "
+            f"{valid}: {each * 1e3:,.1f} ms, {each / objects * 1e3:.2f} ms an object, "
+            f"peak so far {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
+        )
+
+    def checked(room: Room, _: int) -> Room:
+        check(room)
+        return room
+
+    furnish(square(20, "office"), 0)
+    for size in (20, 200, 2_000):
+        measure("furnish", square(size - 1e-6, "office"), furnish)
+        measure(
+            "furnish", open_plan(min(size, 1_600)), furnish
+        )  # 2,000 is the limit, and would leave no room
+        measure("check", open_plan(size), checked)
+        measure("fix", open_plan(size), furnisher.fix)
 
 
 @main.command()

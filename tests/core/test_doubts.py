@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from roomsmith.core.doubts import doubts
-from roomsmith.core.room import Piece
+from roomsmith.core.room import Opening, Piece
 
 CHAIR = Piece("chair", (1, 1, 0.45), (0.45, 0.5, 0.9))
 
@@ -25,6 +25,11 @@ def test_a_likely_slip_in_an_object_is_met_with_what_was_meant(bedroom, change, 
 def test_doors_under_another_key_are_not_passed_over(bedroom):
     (line,) = doubts(replace(bedroom, openings=(), extra={"doors": []}))
     assert "Did you mean 'openings'" in line
+
+
+def test_an_openings_height_is_not_passed_over(bedroom):
+    (line,) = doubts(replace(bedroom, openings=(Opening("door", (0, 0), (1, 0), extra={"height": 2}),)))
+    assert line.startswith("Opening 0") and "Did you mean 'top'" in line
 
 
 def test_things_of_the_users_own_raise_no_doubt(bedroom):

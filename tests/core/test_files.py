@@ -50,6 +50,20 @@ def test_links_and_permissions_are_kept(old):
     assert link.is_symlink() and old.read_text() == "new" and old.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="only root can write another's file")
+def test_a_file_keeps_its_owner(old):
+    os.chown(old, 1234, 1234)
+    write_whole(old, "new")
+    assert (old.stat().st_uid, old.stat().st_gid) == (1234, 1234)
+
+
+def test_of_two_writers_the_later_one_leaves_its_file_whole(old):
+    with whole_file(old) as slow:
+        slow.write_text("the slow one's")
+        write_whole(old, "the quick one's, which is longer")
+    assert old.read_text() == "the slow one's" and list(old.parent.iterdir()) == [old]
+
+
 @posix
 @pytest.mark.parametrize("name", [".", "pipe", "loop", "out.json/below.json", "x" * 300])
 def test_a_place_that_cannot_take_a_file_is_refused_before_the_work(old, name):

@@ -94,6 +94,17 @@ def test_what_people_type_reads_as_the_clean_room(change):
     assert room_from_json(FLOOR | change) == room_from_json(FLOOR)
 
 
+def test_keys_that_are_only_like_ours_survive():
+    own = {"weight": 1, "floor_id": 2, "floors": 3, "warning": "x", "type": "flat", "hotel": "y", "di": 0}
+    data = (
+        FLOOR
+        | own
+        | {"objects": [CHAIR | {"label": "a", "position": 1, "no": 4, "link": "b", "asset_id": 5}]}
+    )
+    written = room_to_json(room_from_json(data))
+    assert written.items() >= own.items() and written["objects"] == [data["objects"][0] | {"yaw": 0}]
+
+
 def test_units_apply_to_every_length_and_to_no_angle():
     data = FLOOR | {
         "floor": [[0, 0], [4000, 0], [4000, 3000], [0, 3000]],
@@ -110,6 +121,15 @@ def test_units_apply_to_every_length_and_to_no_angle():
     [
         ({"room_type": "livingroom"}, "Did you mean 'living_room'"),
         ({"opennings": []}, "slip for 'openings'"),
+        ({"penings": []}, "slip for 'openings'"),
+        ({"hieght": 3}, "slip for 'height'"),
+        ({"floor": None, "outline": []}, "'outline' looks like a slip for 'floor'"),
+        ({"objects": [CHAIR | {"size": None, "szie": 1}]}, "slip for 'size'"),
+        ({"objects": [CHAIR | {"ywa": 1}]}, "slip for 'yaw'"),
+        ({"objects": [CHAIR | {"yaw": 1e300}]}, "object 0.*radians"),
+        ({"openings": [WINDOW | {"tpo": 2}]}, "slip for 'top'"),
+        ({"mine": json.loads("[" * 70 + "]" * 70)}, "nested deeper than the limit"),
+        ({"holes": [[[1, 1]] * 10_000] * 10_000}, "limit of 10,000"),
         ({"format": 2, "floor": None}, "format 2 is newer"),
         ({"floor": [[0, 0], [4, math.nan], [4, 3]]}, "finite number"),
         ({"floor": [[0, 0], ["4,5", 0], [4, 3]]}, "such as 2.5"),

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roomsmith import InputError, Opening, Piece, Room, check
+from roomsmith.layout.boxes import Boxes
+from roomsmith.layout.check import boxes_of
 
 FLOOR = ((0, 0), (4, 0), (4, 3.5), (0, 3.5))
 BED = Piece("double_bed", (2, 2.475, 0.5), (1.6, 2.05, 1.0))
@@ -130,6 +132,36 @@ def test_turning_and_moving_a_room_changes_no_verdict(taught, moved_room, number
     before, after = check(room), check(moved_room(room, angle, east))
     assert before.valid != spoil
     assert [(v.rule, v.objects) for v in after.violations] == [(v.rule, v.objects) for v in before.violations]
+
+
+def test_a_large_room_is_judged_as_by_reading_every_piece(taught, monkeypatch):
+    pieces = [
+        replace(p, center=(p.center[0] + 4 * (n % 4), p.center[1] + 4 * (n // 4), p.center[2]), on=None)
+        for n, room in enumerate(taught[:16])
+        for p in room.objects
+    ]
+    hall = Room(((0, 0), (18, 0), (18, 18), (0, 18)), "office", objects=tuple(pieces))
+    indexed = check(hall)
+    monkeypatch.setattr(Boxes, "_FEW", 10_000)
+    assert len(pieces) > 200 and len(indexed.violations) > 20 < len(indexed.odd) and check(hall) == indexed
+
+
+def test_a_heap_is_named_piece_by_piece_and_not_pair_by_pair(bedroom):
+    heap = broken(bedroom, *[standing("trash_can", 2, 2, (0.3, 0.3, 0.4))] * 100)
+    assert {index for _, pair in heap for index in pair} == set(range(100)) and len(heap) <= 1_000
+
+
+def test_a_wrong_support_does_not_become_a_cycle(bedroom):
+    table, vase = standing("desk", 2, 3.2, (1.2, 0.6, 0.75)), Piece("vase", (2, 3.2, 0.85), (0.1, 0.1, 0.2))
+    assert [box.on for box in boxes_of(replace(bedroom, objects=(replace(table, on=1), vase)))] == [1, None]
+
+
+@pytest.mark.parametrize(
+    ("hole", "words"), [(((4, 0), (5, 0), (5, 1)), "is off the floor"), (FLOOR, "cover the whole floor")]
+)
+def test_a_hole_that_cannot_be_meant_is_named(bedroom, hole, words):
+    with pytest.raises(InputError, match=f"'flat-3'.*{words}"):
+        check(replace(bedroom, holes=(hole,)))
 
 
 def test_a_door_in_a_niche_too_shallow_to_stand_in_is_reached_from_its_mouth():

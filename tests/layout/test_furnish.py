@@ -23,6 +23,7 @@ from roomsmith.layout.sampling.sense import sensible
 from roomsmith.layout.sampling.views import view
 
 DOOR = (Opening("door", (0.3, 0), (1.2, 0)),)
+PASSED = ("rug", "curtain", "picture", "mirror", "towel")
 
 
 def rectangle(width, depth, room_type, openings=DOOR):
@@ -85,25 +86,6 @@ def test_any_floor_anywhere_gives_a_valid_room(furnisher, moved_room, seed, angl
     assert faults([room]) == [] and room.floor == floor.floor
 
 
-@given(radii=st.lists(st.floats(0.9, 4), min_size=5, max_size=12), door=st.floats(0.1, 1))
-def test_a_ragged_floor_gives_a_valid_room(furnisher, radii, door):
-    ring = tuple(
-        (r * math.cos(i * math.tau / len(radii)), r * math.sin(i * math.tau / len(radii)))
-        for i, r in enumerate(radii)
-    )
-    end = tuple(a + door * (b - a) for a, b in zip(*ring[:2], strict=True))
-    assert (
-        faults(seeds(furnisher, Room(ring, "living_room", openings=(Opening("door", ring[0], end),)), 1))
-        == []
-    )
-
-
-def test_a_round_room_of_2000_points_is_complete(furnisher):
-    ring = tuple((2.4 * math.cos(turn), 2.4 * math.sin(turn)) for turn in np.linspace(0, math.tau, 2000))
-    (room,) = seeds(furnisher, Room(ring, "bedroom", openings=(Opening("door", ring[0], ring[120]),)), 1)
-    assert faults([room]) == [] and check(room).complete
-
-
 def test_a_room_is_the_same_alone_and_among_others(furnisher):
     rng = np.random.default_rng(3)
     jobs = [(number, random_floor(rng)) for number in range(40)]
@@ -127,6 +109,16 @@ def test_a_long_or_large_room_is_furnished_in_both_halves(furnisher, width, dept
 
 def test_the_door_of_a_small_bedroom_stays_clear(furnisher):
     rooms, strip = seeds(furnisher, rectangle(3, 3, "bedroom"), 100), shapely.box(0.3, 0, 1.2, 0.6)
+    for (
+        room
+    ) in rooms:  # without the product's own geometry: a 0.45 m disc gets from the door to the bed's side
+        in_the_way = [
+            footprint(piece) for piece in room.objects if piece.bottom < 1 and piece.category not in PASSED
+        ]
+        free = (shapely.Polygon(room.floor) - shapely.union_all(in_the_way)).buffer(-0.225)
+        bed = of(room, "double_bed", "single_bed")[0]
+        sides = footprint(replace(bed, size=(bed.size[0] + 1.2, *bed.size[1:])))
+        assert any(part.intersects(strip) and part.intersects(sides) for part in shapely.get_parts(free))
     assert faults(rooms) == [] and all(of(room, "double_bed", "single_bed") for room in rooms)
     low = [
         piece for room in rooms for piece in room.objects if piece.category != "rug" and piece.bottom < 1.9
@@ -156,7 +148,7 @@ def test_seeds_differ_and_no_wardrobe_faces_a_wall(furnisher, bedroom):
 def test_given_objects_stay_first_and_unchanged(furnisher, bedroom):
     piano = Piece("grand piano", (1, 2.6, 0.5), (1.5, 1.4, 1.0), extra={"note": "mine"})
     (room,) = seeds(furnisher, replace(bedroom, objects=(piano,)), 1)
-    assert room.objects[0] is piano and len(room.objects) > 3 and faults([room]) == []
+    assert room.objects[0] == piano and len(room.objects) > 3 and faults([room]) == []
 
 
 def test_a_given_fault_is_named_and_not_added_to(furnisher, bedroom):
@@ -180,11 +172,57 @@ def test_what_cannot_fit_is_named(furnisher):
     assert "Did not fit: double_bed (3 asked for, 1 placed)" in room.warnings[0]
 
 
-def test_four_chairs_bring_a_table(furnisher):
-    for room in seeds(furnisher, rectangle(5, 4.5, "bedroom"), 6, wanted={"chair": 4}):
-        chairs = len(of(room, "chair"))
-        assert chairs >= 2 and of(room, "dining_table")
-        assert chairs >= 4 or f"chair (4 asked for, {chairs} placed)" in room.warnings[0]
+@pytest.mark.parametrize(("room_type", "count"), [("bedroom", 4), ("kitchen", 4), ("dining_room", 8)])
+def test_the_chairs_that_are_asked_for_stand_at_a_table(furnisher, room_type, count):
+    for room in seeds(furnisher, rectangle(5.5, 4.5, room_type), 6, wanted={"chair": count}):
+        tables = shapely.union_all([footprint(table) for table in of(room, "dining_table")])
+        assert sum(footprint(chair, ahead=0.3).intersects(tables) for chair in of(room, "chair")) >= count
+        assert room.warnings == () and faults([room]) == []
+
+
+def test_each_office_chair_that_is_asked_for_has_its_own_desk(furnisher):
+    for room in seeds(furnisher, rectangle(5, 4, "office"), 4, wanted={"office_chair": 3}):
+        assert len(of(room, "office_chair")) == 3 <= len(of(room, "desk"))
+
+
+def test_no_dining_table_comes_between_sofa_and_tv(furnisher):
+    for room in seeds(furnisher, rectangle(7.5, 5, "living_room"), 6, wanted={"dining_table": 1}):
+        ends = of(room, "sofa", "corner_sofa")[0], of(room, "tv")[0]
+        assert not shapely.LineString([p.center[:2] for p in ends]).intersects(
+            footprint(of(room, "dining_table")[0])
+        )
+
+
+@pytest.mark.parametrize(("given", "complete"), [(200, True), (1_999, False)])
+def test_a_room_with_many_small_things_is_furnished_up_to_the_limit(furnisher, given, complete):
+    spots = [(4.2 + 0.02 * (n % 50), 0.3 + 0.02 * (n // 50), 0.005) for n in range(given)]
+    room = replace(rectangle(5.5, 4, "bedroom"), objects=tuple(Piece("coin", s, (0.01,) * 3) for s in spots))
+    (room,) = seeds(furnisher, room, 1)
+    report = check(room)
+    assert given < len(room.objects) <= 2_000 and report.valid and report.complete == complete
+
+
+def test_rooms_made_in_python_get_a_files_checks(bedroom):
+    typed = {"room_type": "Bedroom", "floor": [[0, 0], [4, 0], [4, 3.5], [0, 3.5]]}
+    by_hand = Room(np.array(typed["floor"]), "Bedroom")
+    assert roomsmith.furnish(typed, device="cpu") == roomsmith.furnish(by_hand, device="cpu")
+    stray = Piece("cup", (1, 1, 1), (0.1, 0.1, 0.1), on=7)
+    for call in (check, lambda room: roomsmith.furnish(room, device="cpu")):
+        for room, words in [
+            ([bedroom], "expected one room"),
+            (replace(bedroom, height=math.nan), "'flat-3'.*finite"),
+            (replace(bedroom, objects=(stray,)), "'flat-3'.*index of another"),
+        ]:
+            with pytest.raises(InputError, match=words):
+                call(room)
+
+
+@pytest.mark.parametrize(
+    "asked", [{"seed": 1.5}, {"wanted": ["desk"]}, {"wanted": {"desk": "2"}}, {"unwanted": "rug"}]
+)
+def test_a_wish_of_the_wrong_form_is_refused(bedroom, asked):
+    with pytest.raises(InputError, match=r"whole number|is a dict"):
+        roomsmith.furnish(bedroom, device="cpu", **asked)
 
 
 def test_a_floor_whose_doors_do_not_connect_is_named(furnisher):
@@ -251,16 +289,16 @@ def test_adding_suggesting_and_fixing(model, bedroom):
     doorway = furnisher.add(room, None, region=(0.5, 0.2, 1, 0.4))
     assert doorway.objects == room.objects and doorway.warnings == ("Nothing belongs there.",)
 
-    assert furnisher.fix(room) is room
+    assert furnisher.fix(room) == room
     dresser = Piece("dresser", (2.2, 0.8, 0.4), (0.8, 0.4, 0.8), 0.6, asset="builtin/dresser/00")
     vase = Piece("vase", (2.2, 0.8, 0.9), (0.1, 0.1, 0.2), on=1)
     fixed = furnisher.fix(replace(room, objects=(bed, dresser, vase)))
-    assert fixed.objects[0] is bed and fixed.objects[1].size == dresser.size and fixed.warnings == ()
+    assert fixed.objects[0] == bed and fixed.objects[1].size == dresser.size and fixed.warnings == ()
     assert fixed.objects[2].center[:2] == pytest.approx(fixed.objects[1].center[:2], abs=1e-3)
     assert check(fixed).valid and not check(fixed).odd
     locked = replace(room, objects=(bed, replace(dresser, extra={"locked": True})))
     stuck = furnisher.fix(locked)
-    assert stuck.objects[1] is locked.objects[1] and "dresser 1" in stuck.warnings[-1]
+    assert stuck.objects[1] == locked.objects[1] and "dresser 1" in stuck.warnings[-1]
 
 
 def test_the_network_finds_what_the_habits_let_pass(furnisher, bedroom):

@@ -48,6 +48,8 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(rooms, tmp_path, monkeypatch)
     assert not out.exists()
     with pytest.raises(InputError, match="another rate"):
         loop.train(new_network("default"), data, out, replace(schedule, rate=1.0), CPU)
+    with pytest.raises(InputError, match="another dataset"):
+        loop.train(new_network("default"), data, out, replace(schedule, dataset=rooms.digest()), CPU)
     assert loop.train(new_network("default"), data, out, schedule, CPU)["steps"] == 3
     assert len(passes) == 4  # one more pass, of one batch, was all that was left
 

@@ -2,8 +2,9 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,10 @@ import click
 from ..core.doubts import doubts
 from ..core.errors import InputError
 from ..core.room import Room
-from ..core.room_files import write_rooms
-from ..layout.check import Report, check
+from ..layout.check import Report, judge
 from . import options
-from .room_stream import RoomStream
+from .room_stream import RoomStream, is_stream, numbered_name, progress
+from .stopping import tidy_up_when_terminated
 
 if TYPE_CHECKING:
     from ..layout.furnish import Furnisher
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
 @click.option(
     "--fix", is_flag=True, help="Move the offending pieces, write the rooms to -o, and report on those."
 )
-@click.option("-o", "--out", type=options.PATH, help="With --fix: a .json or .jsonl file.")
+@click.option(
+    "-o", "--out", type=options.PATH, help="With --fix: a .json or .jsonl file, or - to print them."
+)
 @click.option(
     "--likelihood", is_flag=True, help="Also name the pieces that the model finds unlikely. Slower."
 )
@@ -57,7 +60,7 @@ def command(
     if fix != (out is not None):
         raise InputError("--fix and -o go together. Give both, as in: --fix -o fixed.json")
     stream = RoomStream(rooms, room_type, units)
-    valid: list[bool] = []
+    verdicts: Counter[bool] = Counter()
 
     @cache
     def furnisher() -> "Furnisher":
@@ -66,36 +69,38 @@ def command(
 
         return Furnisher(model, device, Catalogue.open(libraries))
 
+    say = partial(click.echo, err=out is not None and is_stream(out))
+
     def reported() -> Iterator[Room]:
-        for number, room in stream.good(stream):
+        for number, room, floor in progress(stream):
             for doubt in doubts(room):
-                click.echo(f"Warning: {room.name}: {doubt}", err=True)
+                click.echo(f"Warning: {numbered_name(number, room)}: {doubt}", err=True)
             if fix:
                 room = furnisher().fix(room, seed, likelihood=likelihood)
-            report = furnisher().check(room) if likelihood else check(room)
-            opening = ",\n" if valid else "[\n"
-            click.echo(
-                opening + json.dumps(report.to_json()) if as_json else _text(report, number), nl=not as_json
-            )
-            valid.append(report.valid)
+            report = furnisher().check(room) if likelihood else judge(room, floor)
+            if as_json:
+                say((",\n" if verdicts else "[\n") + json.dumps(report.to_json()), nl=False)
+            else:
+                say(_text(numbered_name(number, room), report))
+            verdicts[report.valid] += 1
             yield room
         if as_json:
-            click.echo("\n]")
+            say("\n]")
 
     if out is None:
         for _ in reported():
             pass
     else:
-        write_rooms(stream.guarding(out, reported()), out)
-    if len(valid) > 1 and not as_json:
-        click.echo(f"{sum(valid):,} of {len(valid):,} rooms are valid.")
+        tidy_up_when_terminated()
+        stream.write(reported(), out)
+    if verdicts.total() > 1 and not as_json:
+        say(f"{verdicts[True]:,} of {verdicts.total():,} rooms are valid.")
     stream.exit_if_any_was_bad()
-    if not all(valid):
+    if verdicts[False]:
         sys.exit(1)
 
 
-def _text(report: Report, number: int) -> str:
-    name = f"room {number + 1 if report.id is None else report.id!r}"
+def _text(name: str, report: Report) -> str:
     verdict = f"{'valid' if report.valid else 'INVALID'}, {'complete' if report.complete else 'incomplete'}"
     lines = [f"{fault.rule}: {fault.message}" for fault in report.violations]
     lines += [f"missing: {essential}" for essential in report.missing]

@@ -21,10 +21,11 @@ def command(
     data: Path, model: str, raw: bool, count: int | None, future: Path | None, seed: int, device: str
 ) -> None:
     """Furnish DATA's floors and print the figures as JSON, beside those of DATA's own furniture."""
+    rooms, status = training_rooms.usable(data, future, lambda room, _: room)
+
     from ..layout.evaluate import evaluate
     from ..layout.furnish import Furnisher
 
-    rooms, status = training_rooms.usable(data, future, lambda room: room)
     if count and count < len(rooms):
         rooms = [rooms[number * len(rooms) // count] for number in range(count)]
     figures = evaluate(Furnisher(model, device), rooms, seed, raw=raw)

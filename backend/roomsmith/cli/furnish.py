@@ -2,28 +2,36 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, count, islice, tee
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
 from ..core.errors import InputError
-from ..core.files import whole_file
+from ..core.files import same_file, whole_file
 from ..core.request import Region, Wishes
 from ..core.room import Room
-from ..core.room_files import SUFFIXES, write_rooms
+from ..core.room_files import SUFFIXES
 from . import options
-from .room_stream import RoomStream
+from .room_stream import RoomStream, is_stream, numbered_name, progress
+from .stopping import tidy_up_when_terminated
 
 _PLANS_A_SHEET = 24
 _WARNINGS_SHOWN = 10
 _ENDINGS = (*SUFFIXES, ".png", ".glb", ".blend")
+_Result = tuple[int, Room]  # with its place among all that were asked for
 
 
 @click.command("furnish")
 @click.argument("rooms", type=options.PATH)
-@click.option("-o", "--out", type=options.PATH, required=True, help=f"Ends in {', '.join(_ENDINGS)}.")
+@click.option(
+    "-o",
+    "--out",
+    type=options.PATH,
+    required=True,
+    help=f"Ends in {', '.join(_ENDINGS)}; - prints JSON Lines.",
+)
 @options.room_type
 @options.seed
 @click.option("--count", "variations", type=click.IntRange(min=1), default=1, help="Variations of each room.")
@@ -63,8 +71,8 @@ def command(
     region: Region | None,
 ) -> None:
     """Furnish the rooms of a file around what they already hold."""
-    ending = out.suffix.lower()
-    if ending not in _ENDINGS:
+    as_rooms = out.suffix.lower() in SUFFIXES or is_stream(out)
+    if not as_rooms and out.suffix.lower() not in _ENDINGS:
         raise InputError(f"{out}: has an unknown ending. Use one of: {', '.join(_ENDINGS)}.")
     if add is not None or region:
         _refuse_whole_room_options()
@@ -72,23 +80,28 @@ def command(
         raise InputError("--add names no category. Write, say, --add armchair.")
     stream = RoomStream(rooms, room_type, units)
 
-    def furnished() -> Iterator[Room]:
+    def furnished() -> Iterator[_Result]:
         from ..layout.furnish import Furnisher
         from ..library.catalogue import Catalogue
 
         furnisher = Furnisher(model, device, Catalogue.open(libraries))
-        jobs = ((number * variations + k, room) for number, room in stream for k in range(variations))
+        jobs, sent = tee((e.number * variations + k, e.room) for e in stream for k in range(variations))
         if add or region:
-            yield from stream.good(furnisher.add(room, add, seed + number, region) for number, room in jobs)
+            results = furnisher.add_to_each(jobs, add, seed, region)
         else:
-            wishes = Wishes(wanted, unwanted, fullness, style, raw)
-            yield from stream.good(furnisher.furnish(jobs, seed, wishes))
+            results = furnisher.furnish(jobs, seed, Wishes(wanted, unwanted, fullness, style, raw))
+        for result, (number, _) in zip(progress(results), sent, strict=True):
+            if isinstance(result, InputError):
+                stream.report(result)
+            else:
+                yield number, result
 
-    results = _warning_of(stream.guarding(out, furnished()))
-    if ending in SUFFIXES:
-        write_rooms(results, out)
+    tidy_up_when_terminated()
+    results = _warning_of(furnished(), variations)
+    if as_rooms:
+        stream.write((room for _, room in results), out)
     else:
-        _write_files(results, out, libraries)
+        _write_files(results, stream, out, libraries)
     stream.exit_if_any_was_bad()
 
 
@@ -105,32 +118,56 @@ def _refuse_whole_room_options() -> None:
             )
 
 
-def _warning_of(rooms: Iterable[Room]) -> Iterator[Room]:
+def _warning_of(results: Iterable[_Result], variations: int) -> Iterator[_Result]:
     shown = count()
-    for room in rooms:
+    for number, room in results:
         for warning in room.warnings:
             if next(shown) < _WARNINGS_SHOWN:
-                tqdm.write(f"Warning: {room.name}: {warning}", file=sys.stderr)
-        yield room
+                tqdm.write(
+                    f"Warning: {numbered_name(number // variations, room)}: {warning}", file=sys.stderr
+                )
+        yield number, room
     if (more := next(shown) - _WARNINGS_SHOWN) > 0:
         click.echo(f"{more:,} more warnings are not shown.", err=True)
 
 
-def _write_files(rooms: Iterator[Room], out: Path, libraries: tuple[Path, ...]) -> None:
-    """A scene holds one room and a picture one sheet of plans; more of either are numbered."""
+def _write_files(
+    results: Iterator[_Result], stream: RoomStream, out: Path, libraries: tuple[Path, ...]
+) -> None:
+    """A picture holds one sheet of plans, and a scene one room. Where there are more, sheets are counted,
+    and a scene has its room's number, whether or not those before it were good."""
     pictures = out.suffix.lower() == ".png"
-    groups = iter(lambda: list(islice(rooms, _PLANS_A_SHEET if pictures else 1)), [])
+    groups = iter(lambda: list(islice(results, _PLANS_A_SHEET if pictures else 1)), [])
     first = list(islice(groups, 2))
-    for number, group in enumerate(chain(first, groups)):
-        path = out if len(first) == 1 else out.with_stem(f"{out.stem}_{number:04}")
+    alone = len(first) == 1 and (pictures or not stream.errors)
+    for sheet, group in enumerate(chain(first, groups)):
+        numbers, rooms = zip(*group, strict=True)
+        path = out if alone else out.with_stem(f"{out.stem}_{sheet if pictures else numbers[0]:04}")
+        if same_file(path, stream.path):
+            raise InputError(f"{path}: is the room file itself, which would be lost. Write to another file.")
         if pictures:
-            from ..layout.plan import draw_sheet
-
-            with whole_file(path) as draft:
-                draw_sheet(group).save(draft, "PNG")
-        else:
-            from ..blender.export import export_room
-            from ..core.library import open_libraries
-
-            export_room(group[0], path, open_libraries(libraries))
+            _write_plans(rooms, path)
+        elif not _write_scene(rooms[0], stream, path, libraries):
+            continue
         click.echo(f"Wrote {path}", err=True)
+
+
+def _write_plans(rooms: tuple[Room, ...], path: Path) -> None:
+    from ..layout.plan import draw_sheet
+
+    with whole_file(path) as draft:
+        draw_sheet(rooms).save(draft, "PNG")
+
+
+def _write_scene(room: Room, stream: RoomStream, path: Path, libraries: tuple[Path, ...]) -> bool:
+    from ..blender.export import export_room
+    from ..core.library import open_libraries
+
+    try:
+        export_room(room, path, open_libraries(libraries))
+    except InputError as error:
+        if isinstance(error.__cause__, OSError):  # the place is at fault, and not this room
+            raise
+        stream.report(error)
+        return False
+    return True

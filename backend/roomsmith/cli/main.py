@@ -1,5 +1,6 @@
 """The `roomsmith` command. Each command's module imports torch or bpy only once it runs."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -37,6 +38,8 @@ click.version_option(__version__, prog_name="roomsmith")(roomsmith)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name in another script must not end a report
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         roomsmith(prog_name="roomsmith")
     except RoomsmithError as error:
@@ -44,4 +47,7 @@ def main() -> None:
         sys.exit(2 if isinstance(error, InputError) else 1)
     except ImportError as error:
         click.echo(f"Error: {error}. `roomsmith doctor` says what is missing and how to get it.", err=True)
+        sys.exit(1)
+    except (OSError, MemoryError) as error:
+        click.echo(f"Error: {str(error) or 'out of memory'}.", err=True)
         sys.exit(1)

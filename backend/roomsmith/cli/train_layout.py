@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 
 from ..core.errors import InputError
+from ..core.files import same_file
 from ..core.room_files import SUFFIXES
 from . import options, training_rooms
+from .stopping import tidy_up_when_terminated
 
 
 @click.command("layout")
@@ -45,7 +47,7 @@ def command(
     device: str,
 ) -> None:
     """Train a layout model on room files, 3D-FRONT or ATISS's folders. The same command resumes."""
-    if out.suffix.lower() in SUFFIXES:
+    if out.suffix.lower() in SUFFIXES or same_file(out, data):
         raise InputError(f"{out}: is the name of a room file. End the weights' name in .safetensors.")
     if scratch and model != "default":
         raise InputError("--scratch starts a new network and --model an earlier one. Give only one of them.")
@@ -59,11 +61,21 @@ def command(
     from ..layout.training.data import TrainingSet, training_prefix
     from ..layout.training.loop import Schedule, train
 
-    chosen = choose_device(device)
+    chosen, seed = choose_device(device), seed % 2**32  # torch takes no endless seed
     torch.manual_seed(seed)
     network = new_network(scratch) if scratch else load_network(model)[0]
-    parts, status = training_rooms.usable(data, future, lambda r: TrainingSet.of([training_prefix(r)]))
+    parts, status = training_rooms.usable(
+        data, future, lambda *room: TrainingSet.of([training_prefix(*room)])
+    )
     rooms = TrainingSet.joined(parts)
-    train(network, lambda: rooms, out, Schedule(steps, minutes, batch_tokens, rate, seed), chosen)
+    start = f"new {scratch}" if scratch else Path(model).name
+    tidy_up_when_terminated()
+    train(
+        network,
+        lambda: rooms,
+        out,
+        Schedule(steps, minutes, batch_tokens, rate, seed, start, rooms.digest()),
+        chosen,
+    )
     click.echo(f"Trained on {len(rooms):,} rooms. Use it with: roomsmith furnish --model {out}")
     sys.exit(status)

@@ -16,7 +16,7 @@ T = TypeVar("T")
 future = click.option("--future", type=options.PATH, help="The 3D-FUTURE folder, when DATA is raw 3D-FRONT.")
 
 
-def usable(data: Path, future: Path | None, convert: Callable[[Room], T]) -> tuple[list[T], int]:
+def usable(data: Path, future: Path | None, convert: Callable[[Room, Floor], T]) -> tuple[list[T], int]:
     """Converts each room, and names those that are left out. Also returns the exit status that the command
     owes: 2 if a room was malformed, but 0 if `convert` merely had no use for it."""
     from ..layout.sources import read_training_rooms
@@ -27,9 +27,8 @@ def usable(data: Path, future: Path | None, convert: Callable[[Room], T]) -> tup
         try:
             if isinstance(room, InputError):
                 raise room
-            Floor(room)
-            sound = True
-            rooms.append(convert(room))
+            floor, sound = Floor(room), True
+            rooms.append(convert(room, floor))
         except InputError as error:
             click.echo(f"Left out: {error}", err=True)
             status = status if sound else 2

@@ -12,9 +12,11 @@ from .room import Room
 _ROOM_KEYS = {
     **dict.fromkeys(("door", "doors", "window", "windows"), "openings"),
     **dict.fromkeys(("furniture", "items", "pieces"), "objects"),
+    **dict.fromkeys(("columns", "pillars"), "holes"),
     **dict.fromkeys(("ceiling", "ceiling_height", "wall_height"), "height"),
 }
-_YAW_KEYS = {"angle", "heading", "orientation", "rot", "rotation", "theta", "jaw", "yaws", "yew", "ywa"}
+_OPENING_KEYS = {"bottom": "sill", "sill_height": "sill", "head": "top", "height": "top"}
+_YAW_KEYS = {"angle", "heading", "orientation", "rot", "rotation", "theta", "jaw", "yaws", "yew"}
 
 
 def doubts(room: Room) -> Iterator[str]:
@@ -23,6 +25,11 @@ def doubts(room: Room) -> Iterator[str]:
         meant = _ROOM_KEYS.get(plain_name(key))
         if meant and not getattr(room, meant):
             yield f"The key {key!r} is not read. Did you mean {meant!r}?"
+    for index, opening in enumerate(room.openings):
+        for key in opening.extra:
+            meant = _OPENING_KEYS.get(plain_name(key))
+            if meant and getattr(opening, meant) is None:
+                yield f"Opening {index}: the key {key!r} is not read. Did you mean {meant!r}?"
     for index, piece in enumerate(room.objects):
         if piece.kind not in CATEGORIES:
             nearest = _nearest_category(piece.category[:80])

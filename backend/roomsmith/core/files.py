@@ -26,7 +26,7 @@ def whole_file(path: Path) -> Iterator[Path]:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(exist_ok=False)
         if target.exists():
-            draft.chmod(target.stat().st_mode | 0o200)
+            _inherit(draft, target.stat())
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}. Choose another place.") from error
     try:
@@ -44,6 +44,21 @@ def whole_file(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _inherit(draft: Path, old: os.stat_result) -> None:
+    with suppress(AttributeError, OSError):  # Windows has no owners, and only root may give a file away
+        os.chown(draft, old.st_uid, old.st_gid)
+    with suppress(OSError):  # nor does every file system have modes
+        draft.chmod(old.st_mode | 0o200)
+
+
+def same_file(first: Path, second: Path) -> bool:
+    """Through links and other spellings too."""
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

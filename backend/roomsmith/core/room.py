@@ -82,5 +82,10 @@ class Room:
 
     @property
     def name(self) -> str:
-        """The room as messages call it."""
-        return "the room" if self.id is None else f"room {self.id!r}"
+        return room_name(self.id)
+
+
+def room_name(room_id: str | int | None) -> str:
+    """A room as messages call it. Quoting keeps an id's control characters off the terminal."""
+    quoted = repr(room_id)
+    return "the room" if room_id is None else f"room {quoted if len(quoted) <= 120 else quoted[:117] + '...'}"

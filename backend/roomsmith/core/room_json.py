@@ -11,7 +11,7 @@ from typing import Any
 from .categories import CATEGORIES, ROOM_TYPES
 from .errors import InputError
 from .names import known_name, plain_name
-from .room import DEFAULT_HEIGHT, OPENING_KINDS, Opening, Piece, Ring, Room
+from .room import DEFAULT_HEIGHT, OPENING_KINDS, Opening, Piece, Ring, Room, room_name
 from .walls import clean_ring
 
 FORMAT = 1
@@ -21,6 +21,8 @@ MAX_OBJECTS = 2_000
 MAX_OPENINGS = 1_000
 MAX_COORDINATE = 1e9  # metres: far beyond any survey grid, and millimetres are still exact
 MAX_SIZE = 100.0  # metres, of an object
+MAX_YAW = 1e4
+MAX_NESTING = 64  # of the values under other keys
 HEIGHTS = (1.0, 30.0)
 
 _ROOM_KEYS = (
@@ -28,6 +30,17 @@ _ROOM_KEYS = (
 )  # fmt: skip
 _OPENING_KEYS = ("kind", "a", "b", "sill", "top")
 _PIECE_KEYS = ("category", "center", "size", "yaw", "asset", "on", "like")
+_OUTPUT_KEYS = ("format", "warnings")  # nothing is lost if these are not read
+# Other tools' words for keys that we require.
+_SYNONYMS = {
+    **dict.fromkeys(("boundary", "corners", "outline", "points", "polygon", "vertices"), "floor"),
+    **dict.fromkeys(("location", "pos", "position", "translation"), "center"),
+    **dict.fromkeys(("dimensions", "extents"), "size"),
+    **dict.fromkeys(("class", "label"), "category"),
+    "type": "kind",
+    "start": "a",
+    "end": "b",
+}
 _UNUSABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")  # in Blender's names, or on a terminal
 
 
@@ -35,8 +48,18 @@ def room_from_json(data: Any, *, room_type: str | None = None, units: str = "m")
     """`room_type`, if given, replaces the room's own. The floor's shape is judged by `layout.floor`."""
     reader = _Reader(UNITS[known_name("unit", units, UNITS)])
     name = data.get("id") if isinstance(data, dict) else None
-    with _about("the room" if name is None else f"room {_shown(name)}"):
-        return reader.room(data, room_type)
+    with _about(room_name(name if isinstance(name, str | int) else None)):
+        try:
+            return reader.room(data, room_type)
+        except RecursionError:
+            raise InputError("a value is nested too deeply. Correct it.") from None
+
+
+def as_room(room: Room | dict[str, Any]) -> Room:
+    """A room that was made in Python, with the checks and the tidying that a file's gets."""
+    if not isinstance(room, Room | dict):
+        raise InputError(f"expected one room, not a {type(room).__name__}. Pass one of `read_rooms(path)`.")
+    return room_from_json(room_to_json(room) if isinstance(room, Room) else room)
 
 
 def room_to_json(room: Room) -> dict[str, Any]:
@@ -91,13 +114,41 @@ def _fields(data: Any, keys: tuple[str, ...], required: tuple[str, ...]) -> tupl
         elif value is not None:
             known[plain] = value
     for key in extra:
-        alike = [k for k in keys if k not in known and k[0] == key[:1].lower() and abs(len(k) - len(key)) < 2]
-        for meant in get_close_matches(key.lower(), [k for k in alike if len(k) > 3], n=1, cutoff=0.8):
-            raise InputError(f"the key {key!r} looks like a slip for {meant!r}. Correct or rename it.")
+        for meant in keys:
+            if meant not in known and _is_slip(plain_name(key), meant, required=meant in required):
+                raise InputError(
+                    f"the key {_shown(key)} looks like a slip for {meant!r}. Correct or rename it."
+                )
     for key in required:
         if key not in known:
             raise InputError(f"{key!r} is missing. Add it.")
+    if extra:
+        _refuse_deep_nesting(extra)
     return known, extra
+
+
+def _is_slip(key: str, meant: str, *, required: bool) -> bool:
+    """Short words are often near one another by chance, as "weight" and "height" are."""
+    if required and _SYNONYMS.get(key) == meant:
+        return True
+    if meant in _OUTPUT_KEYS or abs(len(key) - len(meant)) > 1:
+        return False
+    if key[:1] != meant[0] and len(meant) < 7 and not required:
+        return False
+    swapped = sorted(key) == sorted(meant)
+    return swapped or (
+        len(meant) > 3 and bool(get_close_matches(key, [meant], cutoff=0.7 if required else 0.8))
+    )
+
+
+def _refuse_deep_nesting(extra: dict) -> None:
+    """What can just be read may be too deep to write."""
+    level: list = [extra]
+    for _ in range(MAX_NESTING):
+        values = (value for node in level for value in (node.values() if isinstance(node, dict) else node))
+        if not (level := [value for value in values if isinstance(value, dict | list)]):
+            return
+    raise InputError(f"a value is nested deeper than the limit of {MAX_NESTING}. Flatten or remove it.")
 
 
 def _items(value: Any, what: str, limit: int) -> list | tuple:
@@ -159,12 +210,17 @@ class _Reader:
         if not (room_type or fields.get("room_type")):
             raise InputError(f"'room_type' is missing. Add it, or pass --type: {', '.join(ROOM_TYPES)}.")
         floor = self.ring(fields["floor"], "the floor")
-        holes = tuple(self.ring(h, "a hole") for h in _items(fields.get("holes", []), "'holes'", MAX_POINTS))
+        holes = [
+            _items(h, "a hole", MAX_POINTS) for h in _items(fields.get("holes", []), "'holes'", MAX_POINTS)
+        ]
         if (points := len(floor) + sum(map(len, holes))) > MAX_POINTS:
-            raise InputError(f"the outline has {points:,} points, over the limit of {MAX_POINTS:,}.")
+            raise InputError(
+                f"the outline has {points:,} points, over the limit of {MAX_POINTS:,}. Use fewer."
+            )
         if len(clean_ring(floor)) < 3:
             raise InputError(
-                "the floor's points enclose no area. List its corners in order, as [x, y] in metres."
+                "the floor's points enclose no area. List its corners in order, as [x, y] with Z up. "
+                "If they are in other units than metres, correct --units."
             )
         height = self.length(fields["height"], "'height'") if "height" in fields else None
         if height is not None and not HEIGHTS[0] <= height <= HEIGHTS[1]:
@@ -181,7 +237,7 @@ class _Reader:
             room_type=known_name("room type", room_type or fields["room_type"], ROOM_TYPES),
             id=fields.get("id"),
             height=height,
-            holes=holes,
+            holes=tuple(self.ring(hole, "a hole") for hole in holes),
             openings=tuple(
                 self.opening(entry, index, height or DEFAULT_HEIGHT) for index, entry in enumerate(openings)
             ),
@@ -221,12 +277,15 @@ class _Reader:
             on = _number(fields["on"], "'on'") if "on" in fields else None
             if on is not None and not (on.is_integer() and 0 <= on < count):
                 raise InputError(f"'on' is {on:g}. Give the index of another object, from 0 to {count - 1}.")
+            yaw = _number(fields.get("yaw", 0), "'yaw'")
+            if abs(yaw) > MAX_YAW:
+                raise InputError(f"'yaw' is {yaw:g}. Give radians, from -π to π.")
             category = str(_text(fields["category"], "'category'"))
             return Piece(
                 category=plain_name(category) if plain_name(category) in CATEGORIES else category,
                 center=self.vector(fields["center"], "'center'", (3,)),
                 size=size,
-                yaw=_number(fields.get("yaw", 0), "'yaw'"),
+                yaw=yaw,
                 asset=_text(fields.get("asset"), "'asset'"),
                 on=None if on is None else int(on),
                 like=known_name("category", fields["like"], CATEGORIES) if "like" in fields else None,

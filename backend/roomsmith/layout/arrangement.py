@@ -2,7 +2,7 @@
 
 import shapely
 
-from .boxes import Box, cutting
+from .boxes import Box, Boxes, cutting, near
 from .floor import Floor
 from .kinds import KITCHEN_UNITS, SEATS
 from .rules import Rules
@@ -29,26 +29,25 @@ class Arrangement:
     def __init__(self, rules: Rules, given: list[Box], comfort: float) -> None:
         self.rules, self.comfort = rules, comfort
         self.floor: Floor = rules.floor
-        self.boxes = list(given)
+        self.boxes = Boxes(given)
         self.given = len(given)
-        self._zones = [self._zone(box) for box in given]
-        self._walkways = [Walkway.start(self.floor, given, RADIUS + 0.015 + 0.035 * comfort)]
-
-    @property
-    def zones(self) -> list[Box]:
-        """The floor that pieces need before them; each zone has its piece's kind."""
-        return [zone for zone in self._zones if zone is not None]
+        self.zones = Boxes(
+            filter(None, map(self._zone, given))
+        )  # the floor that pieces need, with their kinds
+        walkway = Walkway.start(self.floor, given, RADIUS + 0.015 + 0.035 * comfort)
+        self._steps = [(walkway, len(self.zones))]  # as given, and after each added piece
 
     @property
     def walkway(self) -> Walkway:
-        return self._walkways[-1]
+        return self._steps[-1][0]
 
     def elbow_room(self, kind: str) -> float:
         depth = _ELBOW_ROOM[kind][0] if kind in _ELBOW_ROOM else 0.0
         return depth and max(_LEAST_ELBOW_ROOM, depth * self.comfort)
 
-    def zones_against(self, kind: str) -> list[Box]:
-        return [zone for zone in self._zones if zone is not None and kind not in _ELBOW_ROOM[zone.kind][1]]
+    def zones_against(self, kind: str, around: Box | None = None) -> list[Box]:
+        zones = self.zones if around is None else near(around, self.zones, 0.0)
+        return [zone for zone in zones if kind not in _ELBOW_ROOM[zone.kind][1]]
 
     def add(self, box: Box) -> bool:
         """Adds the box unless it would break a rule or be in the way."""
@@ -70,17 +69,19 @@ class Arrangement:
         self._push(box, None, self.walkway)
 
     def truncate(self, count: int) -> None:
-        del self.boxes[count:], self._zones[count:], self._walkways[count - self.given + 1 :]
+        del self.boxes[count:], self._steps[count - self.given + 1 :]
+        del self.zones[self._steps[-1][1] :]
 
     def fork(self) -> "Arrangement":
         twin = object.__new__(Arrangement)
-        twin.__dict__ = {key: list(v) if isinstance(v, list) else v for key, v in self.__dict__.items()}
+        twin.__dict__ = {key: v.copy() if isinstance(v, list) else v for key, v in self.__dict__.items()}
         return twin
 
     def _push(self, box: Box, zone: Box | None, walkway: Walkway) -> None:
         self.boxes.append(box)
-        self._zones.append(zone)
-        self._walkways.append(walkway)
+        if zone is not None:
+            self.zones.append(zone)
+        self._steps.append((walkway, len(self.zones)))
 
     def _zone(self, box: Box) -> Box | None:
         depth = self.elbow_room(box.kind)
@@ -90,7 +91,7 @@ class Arrangement:
         return box.front(depth, inset=min(0.04 + 0.1 * (1 - self.comfort), box.hx / 2)) if depth else None
 
     def _leaves_room(self, box: Box, zone: Box | None) -> bool:
-        if cutting(box, self.zones_against(box.kind), self.rules.slack):
+        if cutting(box, self.zones_against(box.kind, box), self.rules.slack):
             return False
         if zone is None:
             return True

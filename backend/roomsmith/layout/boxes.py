@@ -1,8 +1,9 @@
 """Upright boxes in plain floats. The sampler tests a few at a time, where arrays would only add overhead."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import shapely
 
 from ..core.assets import Fit
@@ -119,6 +120,40 @@ class Box:
         return self._footprint
 
 
+class Boxes(list[Box]):
+    """A list in which `near` finds neighbours without reading it all. Only what is appended may change."""
+
+    _FEW = 64  # reading this many costs no more than a look-up
+
+    def __init__(self, boxes: Iterable[Box] = ()) -> None:
+        super().__init__(boxes)
+        self._tree = None
+        if len(self) > self._FEW:
+            self._tree = shapely.STRtree(shapely.box(*np.transpose([(b.x0, b.y0, b.x1, b.y1) for b in self])))
+
+    def copy(self) -> "Boxes":
+        twin = Boxes()
+        twin[:], twin._tree = self, self._tree
+        return twin
+
+
+def near(box: Box, others: Sequence[Box], reach: float) -> Sequence[Box]:
+    """In order, all that may be within `reach` of the footprint, and perhaps more."""
+    tree = getattr(others, "_tree", None)
+    if tree is None:
+        return others
+    hits = tree.query(shapely.box(box.x0 - reach, box.y0 - reach, box.x1 + reach, box.y1 + reach))
+    return [*map(others.__getitem__, np.sort(hits).tolist()), *others[len(tree) :]]
+
+
+def riders_of(boxes: list[Box], index: int) -> list[int]:
+    """The indices of all that a piece carries, supports first."""
+    found = [index]
+    for support in found:
+        found += [number for number, box in enumerate(boxes) if box.on == support]
+    return found[1:]
+
+
 def overlap(a: Box, b: Box) -> float:
     """How far two footprints reach into each other; below 0, a lower bound on the gap between them."""
     dx, dy = b.x - a.x, b.y - a.y
@@ -131,13 +166,13 @@ def overlap(a: Box, b: Box) -> float:
     )
 
 
-def cutting(box: Box, others: Iterable[Box], slack: float) -> list[Box]:
+def cutting(box: Box, others: Sequence[Box], slack: float) -> list[Box]:
     """Those that reach into `box` by more than `slack`. A negative slack finds its neighbours too."""
     x0, x1, y0, y1 = box.x0 + slack, box.x1 - slack, box.y0 + slack, box.y1 - slack
     z0, z1 = box.z0 + slack, box.z1 - slack
     return [
         other
-        for other in others
+        for other in near(box, others, -slack if slack < 0 else 0.0)
         if other.x0 < x1
         and other.x1 > x0
         and other.y0 < y1

@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..core.room import Room
-from .boxes import Box
+from ..core.room_json import as_room
+from .boxes import Box, Boxes
 from .essentials import expected, lacking
 from .floor import Floor
 from .oddities import oddity
@@ -44,9 +45,15 @@ class Report:
         return {"id": self.id, "valid": self.valid, "complete": self.complete} | asdict(self)
 
 
-def check(room: Room) -> Report:
+def check(room: Room | dict[str, Any]) -> Report:
     """Judges a room by the six rules and its type's essentials, and names oddly placed pieces."""
-    floor, boxes = Floor(room), boxes_of(room)
+    room = as_room(room)
+    return judge(room, Floor(room))
+
+
+def judge(room: Room, floor: Floor) -> Report:
+    """`check`, for a room that is known to be well formed."""
+    boxes = boxes_of(room)
     missing = lacking(expected(room.room_type, floor.area), (box.kind for box in boxes))
     causes = ((index, oddity(box, floor, boxes)) for index, box in enumerate(boxes))
     odd = [Oddity(index, f"{piece_name(room, index)} {cause}") for index, cause in causes if cause]
@@ -54,27 +61,29 @@ def check(room: Room) -> Report:
 
 
 def boxes_of(room: Room) -> list[Box]:
-    boxes = [Box.of_piece(piece) for piece in room.objects]
+    boxes = Boxes(map(Box.of_piece, room.objects))
     infer_supports(boxes)
     return boxes
 
 
 def piece_name(room: Room, index: int) -> str:
-    return f"{room.objects[index].category} {index}"
+    return f"{room.objects[index].category[:80]} {index}"
 
 
 def violations(room: Room, floor: Floor, boxes: list[Box]) -> list[Violation]:
     rules = Rules(floor, strict=False)
     indices = {id(box): index for index, box in enumerate(boxes)}
-    found = []
+    found, pairs = [], set()
     for index, box in enumerate(boxes):
         for rule, cause, other in rules.breaches(box, boxes):
             message = f"{piece_name(room, index)} {cause}"
             if other is None:
                 found.append(Violation(rule, (index,), message))
-            elif rule != "apart" or index < indices[id(other)]:  # a pair is named once
-                second = indices[id(other)]
-                objects = (index, second) if rule == "apart" else (index,)
+                continue
+            second = indices[id(other)]
+            objects = (index, second) if rule == "apart" else (index,)
+            if objects[::-1] not in pairs:  # a pair is named once
+                pairs.add(objects)
                 found.append(Violation(rule, objects, f"{message} {piece_name(room, second)}"))
     doors, pieces = unreachable(floor, boxes)
     found += [Violation("reachable", (), f"the {d.kind} at ({d.x:.2f}, {d.y:.2f}) is cut off") for d in doors]

@@ -30,7 +30,7 @@ def evaluate(
     furnisher: Furnisher, rooms: Sequence[Room], seed: int = 0, *, raw: bool = False
 ) -> dict[str, Any]:
     """Furnishes each room's bare floor. Rooms that hold objects are the real ones to compare with."""
-    floors = [replace(room, objects=()) for room in rooms]
+    floors = [replace(room, objects=(), style=None) for room in rooms]
     made, again = (_furnished(furnisher, floors, each, raw) for each in (seed, seed + 1))
     figures = {"rooms": len(rooms), "seed": seed, "raw": raw, "generated": describe(made)}
     figures["variety"] = variety(made, again)

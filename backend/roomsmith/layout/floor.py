@@ -4,15 +4,17 @@ import math
 from functools import cached_property
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ..core.errors import InputError
 from ..core.room import Ring, Room
 from ..core.walls import outline, walls_of
-from .boxes import Box
+from .boxes import Box, Boxes
 
 MIN_AREA = 1.0
 MAX_AREA = 2_000.0
 _CHORD = 2.2  # metres: long enough for a bed or a sofa
+_MANY_CORNERS, _ROUGHNESS = 32, 0.02
 
 
 class Floor:
@@ -23,12 +25,12 @@ class Floor:
         self._rings = outline(room)
         self.polygon = _polygon(room, self._rings)
         self.area = self.polygon.area
-        self.walls: list[Box] = []
+        walls = walls_of(room)
+        self.walls = Boxes(Box.of_edge("wall", wall.a, wall.b, 0.0, self.ceiling) for wall in walls)
         self.openings: list[Box] = []  # flat, in the wall's face; one for each wall that an opening crosses
         self.opening_numbers: list[int] = []  # which of the room's openings each of those belongs to
         numbers = {id(opening): number for number, opening in enumerate(room.openings)}
-        for wall in walls_of(room):
-            self.walls.append(Box.of_edge("wall", wall.a, wall.b, 0.0, self.ceiling))
+        for wall in walls:
             for span in wall.spans:
                 ends = wall.point(span.start), wall.point(span.end)
                 self.openings.append(
@@ -37,18 +39,32 @@ class Floor:
                 self.opening_numbers.append(numbers[id(span.opening)])
         self.doors = [opening for opening in self.openings if opening.kind != "window"]
         self.windows = [opening for opening in self.openings if opening.kind == "window"]
+        self._shrunk: dict[tuple[float, int], BaseGeometry] = {}
+
+    def shrunk(self, radius: float, segments: int) -> BaseGeometry:
+        """Where the centre of a disc can be on the bare floor; `segments` make a quarter circle."""
+        if (key := (radius, segments)) not in self._shrunk:
+            self._shrunk[key] = self.polygon.buffer(-radius, quad_segs=segments)
+        return self._shrunk[key]
 
     @cached_property
     def backs(self) -> list[Box]:
         """What a piece can stand with its back to: the walls, with each curve replaced by a few chords."""
-        rings = map(_straightened, self._rings)
+        rings = (_straightened(_smoothed(ring)) for ring in self._rings)
         edges = (edge for ring in rings for edge in zip(ring, ring[1:] + ring[:1], strict=True))
-        return [Box.of_edge("wall", a, b, 0.0, self.ceiling) for a, b in edges]
+        return Boxes(Box.of_edge("wall", a, b, 0.0, self.ceiling) for a, b in edges)
 
     @cached_property
     def heading(self) -> float:
         """The yaw of the longest wall."""
         return max(self.backs, key=lambda wall: round(wall.hx, 3)).yaw
+
+
+def _smoothed(ring: Ring) -> Ring:
+    """A traced or coarsely rounded wall is a run of tiny steps, against none of which a piece could stand."""
+    if len(ring) <= _MANY_CORNERS:
+        return ring
+    return tuple(shapely.linearrings(ring).simplify(_ROUGHNESS).coords)[:-1]
 
 
 def _straightened(ring: Ring) -> Ring:
@@ -73,11 +89,19 @@ def _straightened(ring: Ring) -> Ring:
 def _polygon(room: Room, rings: list[Ring]) -> shapely.Polygon | shapely.MultiPolygon:
     outer, *holes = rings
     polygon = _simple(outer, f"{room.name}: the floor")
-    for ring in holes:
-        hole = _simple(ring, f"{room.name}: a hole")
-        if not polygon.intersection(hole).area:
-            raise InputError(f"{room.name}: the hole at {list(ring[0])} is off the floor. Move or remove it.")
-        polygon = polygon.difference(hole)  # type: ignore[assignment]
+    if holes:
+        shapely.prepare(polygon)
+        cuts = [_simple(ring, f"{room.name}: a hole") for ring in holes]
+        for ring, cut in zip(holes, cuts, strict=True):
+            if not polygon.intersects(cut) or polygon.touches(cut):
+                raise InputError(
+                    f"{room.name}: the hole at {list(ring[0])} is off the floor. Move or remove it."
+                )
+        polygon = polygon.difference(shapely.union_all(cuts))  # type: ignore[assignment]
+        if polygon.is_empty:
+            raise InputError(
+                f"{room.name}: its holes cover the whole floor. List only columns and shafts there."
+            )
     area = polygon.area
     if area > MAX_AREA:
         raise InputError(
@@ -98,6 +122,7 @@ def _simple(ring: Ring, subject: str) -> shapely.Polygon:
         numbers = shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").split()
         place = ", ".join(f"{float(number):.2f}" for number in numbers if math.isfinite(float(number)))
         raise InputError(
-            f"{subject} crosses itself at ({place}). List its corners in order round the outline."
+            f"{subject} crosses itself at ({place}). List its corners in order round the outline, and "
+            "columns under 'holes'."
         )
     return polygon

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,12 +17,13 @@ from ..core.errors import InputError
 from ..core.names import known_name
 from ..core.request import Region, Wishes
 from ..core.room import Piece, Room
+from ..core.room_json import as_room
 from ..device import choose_device
 from ..furniture.assets import nearest_asset
 from ..furniture.styles import palette, style_name
 from ..library.catalogue import Catalogue
 from .boxes import Box
-from .check import Oddity, Report, boxes_of, check, piece_name, violations
+from .check import Oddity, Report, boxes_of, judge, piece_name, violations
 from .essentials import expected, lacking
 from .floor import Floor
 from .networks.store import Network, load_network
@@ -68,15 +71,27 @@ class Furnisher:
     def add(self, room: Room, category: str | None, seed: int = 0, region: Region | None = None) -> Room:
         """Adds one piece, with its centre in the region if there is one. With no category, the network
         suggests one. If nothing fits or belongs, the room's only change is a warning."""
+        return _only(self.add_to_each([(0, room)], category, seed, region))
+
+    def add_to_each(
+        self,
+        jobs: Iterable[tuple[int, Room]],
+        category: str | None,
+        seed: int = 0,
+        region: Region | None = None,
+    ) -> Iterator[Room | InputError]:
+        """`add`, streamed as `furnish` is."""
         label = category and known_name("category", category, [*CATEGORIES, *self.catalogue.labels])
         if region and np.isnan(region).any():
             raise InputError(f"the region {list(region)} holds a NaN. Give X0 Y0 X1 Y1 in metres.")
-        return self._run(self._add(room, label, region, _stream(seed, len(room.objects))))
+        _check_seed(seed)
+        return drive(self.network, (self._add(room, label, region, seed + number) for number, room in jobs))
 
     def check(self, room: Room) -> Report:
         """As `roomsmith.check`, and the pieces that this network finds unlikely count as odd too."""
-        report = check(room)
-        unlikely = self._run(self._unlikely(room, Rules(Floor(room), strict=True)))
+        room = as_room(room)
+        floor = Floor(room)
+        report, unlikely = judge(room, floor), self._run(self._unlikely(room, Rules(floor, strict=True)))
         known = {odd.object for odd in report.odd}
         more = [
             Oddity(i, f"{piece_name(room, i)} is in an unlikely place") for i in unlikely if i not in known
@@ -86,7 +101,7 @@ class Furnisher:
     def fix(self, room: Room, seed: int = 0, *, likelihood: bool = False) -> Room:
         """Moves each piece that breaks a rule or stands oddly, with what it carries, unless its "locked" key
         is true. Nothing is removed: a piece with no better place stays, and a warning names it."""
-        return self._run(self._fix(room, _stream(seed, 0), likelihood))
+        return self._run(self._fix(as_room(room), _stream(seed, 0), likelihood))
 
     def _run(self, routine: Routine[T]) -> T:
         return _only(drive(self.network, [routine]))
@@ -96,6 +111,7 @@ class Furnisher:
         return unlikely_pieces(self.network, rules, self._boxes(room), room.room_type, placer)
 
     def _furnish(self, room: Room, rng: np.random.Generator, brief: Brief, wishes: Wishes) -> Routine[Room]:
+        room = as_room(room)
         floor, given = Floor(room), self._boxes(room)
         style = _style(room, wishes.style, rng)
         placer = Placer(self.catalogue, rng, brief.unwanted)
@@ -120,9 +136,9 @@ class Furnisher:
             warnings=(*doubts(room), *warnings, *self.catalogue.warnings(added)),
         )
 
-    def _add(
-        self, room: Room, label: str | None, region: Region | None, rng: np.random.Generator
-    ) -> Routine[Room]:
+    def _add(self, room: Room, label: str | None, region: Region | None, seed: int) -> Routine[Room]:
+        room = as_room(room)
+        rng = _stream(seed, len(room.objects))
         rules, placer = Rules(Floor(room), strict=True), Placer(self.catalogue, rng)
         given = self._boxes(room)
         warnings = (*doubts(room), *_given_faults(room, rules.floor, given))
@@ -143,8 +159,7 @@ class Furnisher:
         # One misplaced piece makes its companions unlikely too, so only the least likely is moved.
         unlikely = (yield from self._unlikely(room, rules))[:1] if likelihood else []
         tried: set[int] = set()
-        while suspects := [index for index in offenders(room, rules.floor, unlikely) if index not in tried]:
-            index = suspects[0]
+        while (index := next(offenders(room, rules.floor, unlikely, tried), None)) is not None:
             tried.add(index)
             moved = yield from move_piece(rules, self._boxes(room), index, room.room_type, placer)
             pieces = (
@@ -153,7 +168,7 @@ class Furnisher:
             room = replace(room, objects=tuple(pieces))
         if not tried:
             return room
-        report = check(room)
+        report = judge(room, rules.floor)
         stuck = [*(v.message for v in report.violations), *(odd.message for odd in report.odd)]
         return replace(room, warnings=tuple(f"Found no better place: {message}." for message in stuck))
 
@@ -195,9 +210,13 @@ def _moved(piece: Piece, box: Box) -> Piece:
     return replace(piece, center=placed.center, yaw=placed.yaw, on=placed.on)
 
 
+def _check_seed(seed: object) -> None:
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"the seed is {seed!r}. Use a whole number, 0 or more.")
+
+
 def _stream(seed: int, number: int) -> np.random.Generator:
-    if seed < 0:
-        raise InputError(f"the seed is {seed}. Use 0 or more.")
+    _check_seed(seed)
     return np.random.default_rng([seed, number])
 
 
@@ -214,7 +233,12 @@ def _shipped(model: str, device: str) -> Furnisher:
 
 
 def furnish(
-    room: Room, seed: int = 0, *, model: str = "default", device: str = "auto", **wishes: object
+    room: Room | dict[str, Any],
+    seed: int = 0,
+    *,
+    model: str = "default",
+    device: str = "auto",
+    **wishes: object,
 ) -> Room:
     """Furnishes one room around what it already holds. `wishes` are the fields of `Wishes`.
 

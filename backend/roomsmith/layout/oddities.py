@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from .boxes import Box, cutting
+from .boxes import Box, cutting, near
 from .floor import Floor
 from .kinds import BEDS, FIXTURES, KITCHEN_UNITS, SOFAS
 
@@ -11,6 +11,7 @@ SAT_AT = frozenset({"dining_table", "desk", "dressing_table", "counter"})
 CHAIRS = frozenset({"chair", "office_chair", "stool", "bench"})
 _LOUNGE_SEATS = SOFAS | {"armchair"}
 _SQUARE_ON = 0.9  # the cosine within which two pieces count as lined up
+_FARTHEST = 4.0  # metres: no habit looks farther
 
 
 def ahead(box: Box, other: Box, reach: float, aside: float = 0.0) -> bool:
@@ -42,14 +43,16 @@ class _View:
     boxes: Sequence[Box]
 
     def any(self, kinds: Iterable[str], test: Callable[[Box], bool]) -> bool:
-        return any(other.kind in kinds and other is not self.box and test(other) for other in self.boxes)
+        others = near(self.box, self.boxes, _FARTHEST)
+        return any(other.kind in kinds and other is not self.box and test(other) for other in others)
 
     def backed_by_wall(self, reach: float = 0.12) -> bool:
         box = self.box
         behind = box.part(-box.hx / 2, 0, 0, box.hx / 2, box.hy + reach, 1)
         return any(
             wall.agreement(box) > _SQUARE_ON
-            for wall in cutting(behind, self.floor.walls + self.floor.backs, 0.0)
+            for walls in (self.floor.walls, self.floor.backs)
+            for wall in cutting(behind, walls, 0.0)
         )
 
     def out_of_the_way(self) -> bool:
@@ -72,14 +75,18 @@ class _View:
         )
 
     def seats(self) -> list[Box]:
-        return [seat for seat in self.boxes if seat.kind in CHAIRS and sits_at(seat, self.box)]
+        return [
+            seat
+            for seat in near(self.box, self.boxes, 1.0)
+            if seat.kind in CHAIRS and sits_at(seat, self.box)
+        ]
 
     def has_a_chair(self) -> bool:
         return any(self.box.agreement(seat) < -_SQUARE_ON for seat in self.seats())
 
     def among_its_chairs(self) -> bool:
-        near = [seat for seat in cutting(self.box, self.boxes, -1.0) if seat.kind in ("chair", "bench")]
-        stray = [seat for seat in near if not _View(seat, self.floor, self.boxes).explained()]
+        close = [seat for seat in cutting(self.box, self.boxes, -1.0) if seat.kind in ("chair", "bench")]
+        stray = [seat for seat in close if not _View(seat, self.floor, self.boxes).explained()]
         return len(stray) < 2 and (bool(self.seats()) or not any(seat.kind == "chair" for seat in self.boxes))
 
     def faces_a_coffee_table(self) -> bool:

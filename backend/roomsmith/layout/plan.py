@@ -39,6 +39,10 @@ def draw_sheet(rooms: Sequence[Room], size: int = 640) -> Image.Image:
     return sheet
 
 
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text[:40])
+
+
 class _Plan:
     def __init__(self, room: Room, size: int) -> None:
         self.room, self.size = room, size
@@ -47,7 +51,8 @@ class _Plan:
         self.line = max(2, size // 500)
         self.font = ImageFont.load_default(max(18, size // 64))
         self.labelled: list[tuple[float, float, float, float]] = []
-        xs, ys = zip(*room.floor, strict=True)
+        self.rings = outline(room)
+        xs, ys = zip(*self.rings[0], strict=True)
         self.middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
         self.scale = 0.84 * size / max(max(xs) - min(xs), max(ys) - min(ys))  # pixels a metre
 
@@ -56,10 +61,10 @@ class _Plan:
         return self.size / 2 + x, self.size / 2 - y
 
     def draw(self) -> Image.Image:
-        rings = outline(self.room)
-        for number, ring in enumerate(rings):
+        for number, ring in enumerate(self.rings):
             self.pen.polygon([self.pixel(point) for point in ring], fill="#c9c9c9" if number else _FLOOR)
         pieces = [(Box.of_piece(piece), piece.category) for piece in self.room.objects]
+        pieces = [(box, _printable(name)) for box, name in pieces if self.shows(box)]
         for box, _ in sorted(pieces, key=lambda entry: (entry[0].kind != "rug", entry[0].z0, -entry[0].z1)):
             self.piece(box)
         self.walls()
@@ -67,8 +72,12 @@ class _Plan:
             pieces, key=lambda e: (e[0].z0 > 0.05 or e[0].kind == "rug", -e[0].hx * e[0].hy)
         ):
             self.label(box, name.replace("_", " "))
-        self.captions(sum(map(signed_area, rings)))
+        self.captions(sum(map(signed_area, self.rings)))
         return self.image
+
+    def shows(self, box: Box) -> bool:
+        """Pillow's coordinates overflow far outside the picture."""
+        return math.dist((box.x, box.y), self.middle) * self.scale < self.size
 
     def walls(self) -> None:
         thickness = 4 * self.line
@@ -116,7 +125,7 @@ class _Plan:
 
     def captions(self, area: float) -> None:
         size, room = self.size, self.room
-        words = [] if room.id is None else [str(room.id)[:40]]
+        words = [] if room.id is None else [_printable(str(room.id))]
         title = ", ".join([*words, room.room_type.replace("_", " "), f"{area:.1f} sq m"])
         self.pen.text(
             (size / 2, size * 0.035), title, _INK, ImageFont.load_default(max(22, size // 44)), "mm"

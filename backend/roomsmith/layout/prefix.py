@@ -66,14 +66,13 @@ class Prefix:
         self.tokens.append((kind, on, x, y, box.yaw - self.frame.yaw, box.hx, box.hy, box.z0, box.z1))
 
     def with_pieces(self, pieces: Sequence[Box]) -> "Prefix":
-        """The same shell with other pieces; of very many, the largest."""
+        """The same shell with other pieces."""
         twin = object.__new__(Prefix)
         twin.__dict__ = self.__dict__ | {
             "boxes": self.boxes[: self.shell],
             "tokens": self.tokens[: self.shell],
         }
-        room = MAX_TOKENS - self.shell
-        for box in pieces if len(pieces) <= room else sorted(pieces, key=lambda b: -b.hx * b.hy)[:room]:
+        for box in pieces:
             twin.append(box)
         return twin
 

@@ -1,11 +1,12 @@
 """Five of the six validity rules, each for one box among the others. The sixth is in `walkway`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import shapely
 
-from .boxes import Box, cutting, free_stretches, overlap
+from .boxes import Box, Boxes, cutting, free_stretches, overlap
 from .floor import Floor
 from .kinds import SEATS, TABLES, mounts
 
@@ -15,6 +16,7 @@ STRIP_DEPTH = 0.6
 HEADROOM = 1.9
 WIDE_DOOR, WIDE_DOOR_GAP = 1.2, 0.8
 TALL, WINDOW_REACH, WINDOW_SHARE = 1.4, 0.3, 0.25
+_MOST_NAMED = 10  # breaches of one rule by one piece: a heap would give millions
 
 
 class Breach(NamedTuple):
@@ -33,16 +35,17 @@ class Rules:
         self.margin = margin = 0.01 if strict else 0.0
         self.grown_floor = floor.polygon.buffer(self.slack, quad_segs=2)
         shapely.prepare(self.grown_floor)
-        self.door_strips = [door.front(STRIP_DEPTH + margin, 0, HEADROOM + margin) for door in floor.doors]
-        self.window_strips = [w.front(WINDOW_REACH + margin, w.z0, w.z1) for w in floor.windows]
+        self.door_strips = Boxes(
+            door.front(STRIP_DEPTH + margin, 0, HEADROOM + margin) for door in floor.doors
+        )
+        self.window_strips = Boxes(w.front(WINDOW_REACH + margin, w.z0, w.z1) for w in floor.windows)
         reach = 0.15 if strict else 0.05  # what hangs on the next wall can cover an opening in a corner
-        self.panes = [opening.front(reach, opening.z0, opening.z1) for opening in floor.openings]
+        self.panes = Boxes(opening.front(reach, opening.z0, opening.z1) for opening in floor.openings)
 
     def breaches(self, box: Box, boxes: Sequence[Box]) -> Iterator[Breach]:
         """`boxes` is the room's list, which `on` indexes; `box` need not be in it yet."""
-        yield from self.apart(box, boxes)
-        yield from self.doors(box, boxes)
-        yield from self.windows(box, boxes)
+        for rule in (self.apart, self.doors, self.windows):
+            yield from islice(rule(box, boxes), _MOST_NAMED)
         yield from self.inside(box)
         yield from self.supported(box, boxes)
 
@@ -130,6 +133,7 @@ def rests_on(box: Box, support: Box, slack: float) -> bool:
 
 def infer_supports(boxes: Sequence[Box]) -> None:
     """Fills in `on` for each box that has none and rests on a larger one."""
+    numbers = {id(box): number for number, box in enumerate(boxes)}
     for box in boxes:
         if box.on is not None or box.z0 <= TOLERANCE:
             continue
@@ -140,7 +144,11 @@ def infer_supports(boxes: Sequence[Box]) -> None:
             if rests_on(box, other, TOLERANCE + 1e-9) and _carries(other, box, ways)
         ]
         if beneath:
-            box.on = boxes.index(min(beneath, key=lambda other: abs(other.z1 - box.z0)))
+            support = base = min(beneath, key=lambda other: abs(other.z1 - box.z0))
+            while base.on is not None:
+                base = boxes[base.on]
+            if base is not box:  # a wrong `on` of the user's must not become a cycle
+                box.on = numbers[id(support)]
 
 
 def _carries(support: Box, box: Box, ways: tuple[str, ...]) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -13,6 +12,7 @@ from .kinds import BEDS, NO_OBSTACLE, USED_FROM_FRONT
 from .rules import STRIP_DEPTH, TOLERANCE
 
 RADIUS = 0.225
+_JUDGED_RADIUS = RADIUS - 1e-4  # so that a gap of exactly its width lets the disc through
 OBSTACLE_HEIGHT = 1.0
 # What people walk up to, beyond what the rule asks: the generator keeps these within reach too.
 _ALSO_USED = frozenset({"cabinet", "washing_machine", "armchair"})
@@ -42,7 +42,9 @@ def unreachable(floor: Floor, boxes: Sequence[Box]) -> tuple[list[Box], list[Box
     """The doors and the pieces that the disc cannot get to."""
     doors = _door_targets(floor, STRIP_DEPTH)
     used = [(box, target) for box in boxes if (target := access(box)) is not None]
-    area = _best_area(floor, boxes, RADIUS - 1e-4, [target for _, target in doors], [t for _, t in used])
+    if len(doors) < 2 and not used:
+        return [], []
+    area = _best_area(floor, boxes, _JUDGED_RADIUS, [target for _, target in doors], [t for _, t in used])
     cut_off = [door for door, target in doors if not shapely.intersects(area, target)]
     return cut_off if len(doors) > 1 else [], [box for box, target in used if not area.intersects(target)]
 
@@ -58,18 +60,16 @@ class Walkway:
 
     @classmethod
     def start(cls, floor: Floor, boxes: Sequence[Box], radius: float) -> "Walkway":
-        def opened(radius: float, door_depth: float, margin: float) -> Walkway:
+        def opened(radius: float, door_depth: float, margin: float) -> tuple[Walkway, bool]:
             doors = [target for _, target in _door_targets(floor, door_depth)]
             used = [target for box in boxes if (target := access(box, margin)) is not None]
             area = _best_area(floor, boxes, radius, doors, used)
             reached = tuple(target for target in doors + used if shapely.intersects(area, target))
-            return cls(area, reached, radius, None if doors else 0.0)
+            return cls(area, reached, radius, None if doors else 0.0), len(reached) == len(doors + used)
 
-        wide = opened(radius, radius + 0.08, 2 * TOLERANCE)
-        needed = len({floor.opening_numbers[i] for i in _door_indices(floor)})
-        if len(wide.targets) == needed + sum(access(box, TOLERANCE) is not None for box in boxes):
-            return wide
-        return opened(RADIUS, STRIP_DEPTH, 0.0)  # a neck that only the rule's own disc gets through
+        wide, reaches_all = opened(radius, radius + 0.08, 2 * TOLERANCE)
+        # There may be a neck that only the rule's own disc gets through.
+        return wide if reaches_all else opened(RADIUS, STRIP_DEPTH, 0.0)[0]
 
     def past(self, box: Box) -> "Walkway | None":
         """The walkway with one more obstacle, or None if something would then be out of reach."""
@@ -83,23 +83,26 @@ class Walkway:
             rival = None if rival is None else max(rival, second.area)
         if rival and area.area < 1.2 * rival:
             return None
+        shapely.prepare(area)
         if targets and not shapely.intersects(area, targets).all():
             return None
         return Walkway(area, targets, self.radius, rival)
 
 
-def _door_indices(floor: Floor) -> list[int]:
-    indices = [index for index, opening in enumerate(floor.openings) if opening.kind != "window"]
-    return sorted(indices, key=floor.opening_numbers.__getitem__)
-
-
 def _door_targets(floor: Floor, depth: float) -> list[tuple[Box, BaseGeometry]]:
-    targets, bare = [], floor.polygon.buffer(-RADIUS, quad_segs=12)
-    for _, indices in groupby(_door_indices(floor), key=floor.opening_numbers.__getitem__):
-        spans = [floor.openings[index] for index in indices]
+    doors: dict[int, list[Box]] = {}
+    for number, span in zip(floor.opening_numbers, floor.openings, strict=True):
+        if span.kind != "window":
+            doors.setdefault(number, []).append(span)
+    targets = []
+    for _, spans in sorted(doors.items()):
         target = _strip(spans, STRIP_DEPTH)
         # In a niche where no disc can stand, a door is reached once the disc's edge is in its strip.
-        targets.append((spans[0], _strip(spans, depth) if bare.intersects(target) else target.buffer(RADIUS)))
+        if not floor.shrunk(_JUDGED_RADIUS, 12).intersects(target):
+            target = target.buffer(RADIUS)
+        elif depth != STRIP_DEPTH:
+            target = _strip(spans, depth)
+        targets.append((spans[0], target))
     return targets
 
 
@@ -113,14 +116,15 @@ def _best_area(
 ) -> BaseGeometry:
     """The connected free area that reaches the most doors and then pieces; with no door, the largest."""
     segments = 3 if radius > RADIUS else 12
-    free: BaseGeometry = floor.polygon.buffer(-radius, quad_segs=segments)
+    free = floor.shrunk(radius, segments)
     if obstacles := [box.footprint for box in boxes if is_obstacle(box, boxes)]:
         free = free.difference(shapely.union_all(shapely.buffer(obstacles, radius, quad_segs=segments)))
     parts = list(free.geoms) if isinstance(free, shapely.MultiPolygon) else [free]
+    shapely.prepare(parts)
     if doors:
         parts = [part for part in parts if shapely.intersects(part, doors).any()] or [shapely.Polygon()]
     if len(parts) == 1 or not doors:
         return max(parts, key=lambda part: part.area)
     return max(
-        parts, key=lambda p: (shapely.intersects(p, doors).sum(), sum(map(p.intersects, used)), p.area)
+        parts, key=lambda p: (shapely.intersects(p, doors).sum(), shapely.intersects(p, used).sum(), p.area)
     )

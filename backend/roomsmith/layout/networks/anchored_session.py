@@ -7,11 +7,13 @@ import torch
 from torch import Tensor
 
 from ...device import one_thread
-from ..prefix import ALIGNMENTS, LEVELS, MAX_TOKENS, Prefix, Proposal
+from ..prefix import ALIGNMENTS, END, LEVELS, MAX_TOKENS, Prefix, Proposal
 from . import mixture
 from .anchored import ATTRIBUTES, AnchoredNetwork
 from .interface import Ask, proposals, stacked
 from .scenes import Scenes, sent
+
+_THE_END = Proposal("end", 0, 0, 0, 0, (0, 0, 0), 0, (0, 0, 0))
 
 
 class AnchoredSession:
@@ -88,6 +90,8 @@ class AnchoredSession:
     ) -> list[list[Proposal]]:
         network, (count, _, length) = self.network, sees.shape
         kind = mixture.choose(network.category(state) + bias, noise[:, :1, :1])  # (B, 1)
+        if count == 1 and kind.is_cpu and kind.item() == END:  # nothing to place; a GPU is not kept waiting
+            return [[_THE_END] * noise.shape[1]]
         state = state + network.chosen(kind)
         logits = network.anchor_logits(state[:, 0], self.keys[:count, :length], self.around[:count, :length])
         logits = torch.where(sees, logits[:, None] / daring, -torch.inf)

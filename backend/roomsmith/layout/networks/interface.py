@@ -39,6 +39,7 @@ def proposals(choices: Tensor, values: Tensor) -> list[list[Proposal]]:
     table = torch.cat([choices, values], -1).numpy(force=True).astype(float)  # the step's one wait for a GPU
     # Rounding drops the last bits, which depend on the batch and the device.
     numbers, lengths = table[..., :5].astype(int), table[..., 5:].round(3)
+    lengths[..., 4:].clip(0.001, None, out=lengths[..., 4:])  # a mixture's tail reaches below 0
     return [
         [
             Proposal(KINDS[kind], anchor, align_x, align_y, level, (x, y, z), turn, (width, depth, height))

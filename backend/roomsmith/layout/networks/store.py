@@ -61,6 +61,9 @@ def load_network(model: str | Path) -> tuple[Network, dict[str, Any]]:
         with torch.random.fork_rng(devices=[]):  # the caller's random state is not ours to advance
             network = architecture(size(**settings["size"]))
         network.load_state_dict(tensors)
+        notes = settings["notes"]
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{path}: does not fit this version's networks. Train it again.") from error
-    return network.eval(), settings["notes"]
+    if not all(tensor.isfinite().all() for tensor in tensors.values()):
+        raise InputError(f"{path}: holds numbers that are not finite. Train it again with a lower --rate.")
+    return network.eval(), notes

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 from ...core.categories import CATEGORIES
 from ...core.errors import InputError
@@ -34,6 +35,11 @@ class Want:
     kind: str  # differs from the label for a category of the user's own
     count: int
 
+    @property
+    def hosts(self) -> tuple[str, ...]:
+        """The kinds of which it needs one. A desk seats one."""
+        return ("dining_table",) if self.kind == "chair" and self.count > 1 else _GOES_WITH.get(self.kind, ())
+
     def short(self, boxes: Sequence[Box]) -> int:
         return max(
             0, self.count - sum((box.fit.category if box.fit else box.kind) == self.label for box in boxes)
@@ -49,11 +55,17 @@ class Brief:
     @classmethod
     def of(cls, wishes: Wishes, labels: Mapping[str, str]) -> "Brief":
         """`labels` maps the user's own categories to built-in ones. Raises InputError for bad wishes."""
+        if not isinstance(wishes.wanted, Mapping) or isinstance(wishes.unwanted, str):
+            raise InputError(
+                "`wanted` is a dict and `unwanted` a list. Write, say, {'chair': 4} and ['rug']."
+            )
         known = [*CATEGORIES, *labels]
         unwanted = frozenset(known_name("category", name, known) for name in wishes.unwanted)
         counts: dict[str, int] = {}
         for name, count in wishes.wanted.items():
             label = known_name("category", name, known)
+            if not isinstance(count, Integral) or count < 0:
+                raise InputError(f"{count!r} of {label} are wanted. Give a whole number, 0 or more.")
             counts[label] = counts.get(label, 0) + count
         if both := sorted(unwanted & counts.keys()):
             raise InputError(f"{both[0]} is both wanted and unwanted. Name it once.")
@@ -73,8 +85,10 @@ class Brief:
         every = ESSENTIALS[room_type][1]
         sought = expected(room_type, area) or [essential for essential in every if not essential.area]
         hoped = [essential for essential in every if essential not in sought]
-        hosts = [Essential(_hosts(want)) for want in self.wants if want.kind in _GOES_WITH]
-        return self._permitted(sought), self._permitted(hosts + hoped)
+        return self._permitted(sought), self.hosts(self.wants) + self._permitted(hoped)
+
+    def hosts(self, wants: Sequence[Want]) -> list[Essential]:
+        return self._permitted([Essential(want.hosts) for want in wants if want.hosts])
 
     def _permitted(self, essentials: list[Essential]) -> list[Essential]:
         """Without unwanted kinds; and where a wanted kind would do, only that."""
@@ -85,8 +99,3 @@ class Brief:
             if kinds := tuple(kind for kind in kinds if kind in wanted) or kinds:
                 found.append(replace(essential, kinds=kinds))
         return found
-
-
-def _hosts(want: Want) -> tuple[str, ...]:
-    """A desk seats one."""
-    return ("dining_table",) if want.kind == "chair" and want.count > 1 else _GOES_WITH[want.kind]

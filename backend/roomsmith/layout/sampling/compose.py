@@ -1,6 +1,7 @@
 """A whole room: essentials with backtracking, then whatever the network adds; the best of several wins."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,7 +16,7 @@ from ..boxes import Box
 from ..essentials import Essential, lacking
 from ..kinds import KITCHEN_UNITS, mounts
 from ..oddities import oddity
-from ..prefix import MAX_TOKENS, Prefix
+from ..prefix import Prefix
 from ..rules import Rules
 from .brief import Brief, Want
 from .placer import Draft, Placer, Routine
@@ -25,6 +26,8 @@ from .views import areas, view
 _COMFORTS = (0.8, 0.8, 0.55, 0.55, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0)  # one attempt each
 _ROOMS_RANKED = 3
 _MOST_RAW = 80
+# What is tried in turn for one more seat. A table or desk brings its own, and a desk seats one.
+_WAYS = {"chair": ("chair", "dining_table"), "office_chair": ("desk", "office_chair")}
 _EVERYTHING = frozenset({*CATEGORIES, "end"})
 # The network may put these between the essentials, since the rest of their group builds on them.
 _GO_BETWEEN = {
@@ -40,7 +43,7 @@ def compose(
     """Returns `given` followed by what was added."""
     floor, boxes = rules.floor, given
     for area in areas(floor):
-        if len(boxes) + MAX_TOKENS > MAX_OBJECTS:
+        if len(boxes) >= MAX_OBJECTS:
             break
         prefix = view(area, floor, boxes, room_type, brief.fullness)
         composer = _Composer(rules, boxes, prefix, area, room_type, brief, placer)
@@ -60,6 +63,7 @@ class _Composer:
 
     def __post_init__(self) -> None:
         self.sought, self.hoped = self.brief.essentials(self.room_type, self.area.area)
+        self.standing = [want for want in self.brief.wants if mounts(want.kind) == ("floor",)]
         self.permitted = _EVERYTHING - self.brief.unwanted
         self.empty: dict[float, Arrangement] = {}
 
@@ -70,8 +74,8 @@ class _Composer:
 
     def raw(self) -> Routine[Draft]:
         draft = self.fresh(0.0)
-        for _ in range(min(_MOST_RAW, MAX_TOKENS - len(draft.prefix.tokens))):
-            if (yield from self.placer.place_raw(draft, self.permitted)) is None:
+        for _ in range(_MOST_RAW):
+            if draft.full or (yield from self.placer.place_raw(draft, self.permitted)) is None:
                 break
         return draft
 
@@ -83,7 +87,7 @@ class _Composer:
             if self.shortfall(draft)[0]:
                 unfinished.append(draft)
                 continue
-            yield from self.wishes(draft, standing=True)
+            yield from self.standing_wishes(draft)
             if self.shortfall(draft)[1] and number < len(_COMFORTS) - 3:
                 unfinished.append(draft)
                 continue
@@ -93,14 +97,14 @@ class _Composer:
                 break
         best = min(finished + unfinished, key=self.faults)
         if not any(best is draft for draft in finished):
-            yield from self.wishes(best, standing=True)
+            yield from self.standing_wishes(best)
             yield from self.finish(best)
         return best
 
     def shortfall(self, draft: Draft) -> tuple[int, int]:
         """How many essentials are missing, and how many of the standing pieces that the user wants."""
         missing = lacking(self.sought, (box.kind for box in draft.pieces))
-        return len(missing), sum(want.short(draft.room.boxes) for want in self.brief.wants if _leads(want))
+        return len(missing), sum(want.short(draft.room.boxes) for want in self.standing)
 
     def faults(self, draft: Draft) -> tuple[int, ...]:
         boxes = draft.room.boxes
@@ -138,24 +142,35 @@ class _Composer:
             if box is None:
                 failed.add(kind)
 
-    def wishes(self, draft: Draft, *, standing: bool) -> Routine[None]:
-        """Large pieces claim their place before the extras do; small ones wait for what carries them."""
-        for want in self.brief.wants:
-            if _leads(want) != standing:
-                continue
-            label = want.label if want.label != want.kind or self.placer.catalogue.labels else None
-            for _ in range(want.short(draft.room.boxes)):
-                kinds = frozenset({want.kind})
-                if not (yield from self.place(draft, kinds, asks=8, any_order=True, label=label))[1]:
+    def standing_wishes(self, draft: Draft) -> Routine[None]:
+        """They claim their place before the extras do, and a chair comes after its table."""
+        yield from self.wishes(draft, [want for want in self.standing if not want.hosts])
+        followers = [want for want in self.standing if want.hosts]
+        yield from self.supply(draft, self.brief.hosts(followers), 1.0)
+        yield from self.wishes(draft, followers)
+
+    def wishes(self, draft: Draft, wants: Iterable[Want]) -> Routine[None]:
+        for want in wants:
+            while want.short(draft.room.boxes):
+                if not (yield from self.wish(draft, want)):
                     break
+
+    def wish(self, draft: Draft, want: Want) -> Routine[Box | None]:
+        for kind in _WAYS.get(want.kind, (want.kind,)):
+            if kind == "dining_table" != want.kind and want.short(draft.room.boxes) < 2:
+                break  # the next attempt may draw a larger table
+            if box := (yield from self.place(draft, frozenset({kind}), asks=8, any_order=True))[1]:
+                return box
+        return None
 
     def finish(self, draft: Draft) -> Routine[None]:
         """Goes on until the network ends the room. A kind that does not fit gives way to the next."""
         yield from self.supply(draft, self.hoped, 1.0)
         strikes: Counter[str] = Counter()
         barred: set[str] = set()
+        counted = {want.kind for want in self.standing if want.kind in _WAYS and want.count > 1}
         while True:
-            kind, box = yield from self.place(draft, self.permitted - barred)
+            kind, box = yield from self.place(draft, self.permitted - counted - barred)
             if kind == "end":
                 break
             if box is None:
@@ -163,24 +178,30 @@ class _Composer:
                 barred.add(kind)
             else:
                 barred = {kind for kind in barred if strikes[kind] > 2}
-        yield from self.wishes(draft, standing=False)
+        yield from self.wishes(draft, self.brief.wants)
 
     def place(self, draft: Draft, kinds: frozenset[str], **how: Any) -> Routine[tuple[str, Box | None]]:
         """One piece with what it needs, or nothing."""
         before = len(draft.pieces)
         accept = partial(self.accepts, draft)
-        owed = {w.kind: w.label for w in self.brief.wants if w.label != w.kind and w.short(draft.room.boxes)}
+        owed = {want.kind: want.label for want in self.brief.wants if want.short(draft.room.boxes)}
         kind, box = yield from self.placer.place(
-            draft, kinds & self.permitted, accept=accept, owed=owed, **how
+            draft, kinds & self.permitted, accept=accept, labels=owed, **how
         )
         if box is not None and kind == "pillow":
             pair_up(box, draft)
         if box is None or kind not in NEEDS or not (companions := NEEDS[kind][0] & self.permitted):
             return kind, box
-        asked = {want.kind for want in self.brief.wants if want.short(draft.room.boxes)}
-        companions = companions & asked or companions
-        for _ in range(NEEDS[kind][1]):
-            if not (yield from self.placer.place(draft, companions, asks=3, accept=serving(box)))[1]:
+        companions = companions.intersection(owed) or companions
+        least = NEEDS[kind][1]
+        # A table gets all the chairs that were asked for now, while the network is laying out its set.
+        asked = sum(want.short(draft.room.boxes) for want in self.standing if want.kind in companions)
+        for placed in range(max(least, asked) if least > 1 else least):
+            if not (
+                yield from self.placer.place(draft, companions, asks=3, accept=serving(box), labels=owed)
+            )[1]:
+                if placed >= least:
+                    break
                 draft.take_back(len(draft.pieces) - before)
                 return kind, None
         return kind, box
@@ -188,12 +209,3 @@ class _Composer:
     def accepts(self, draft: Draft, box: Box) -> bool:
         in_tile = self.area is self.rules.floor.polygon or shapely.contains_xy(self.area, box.x, box.y)
         return bool(in_tile) and sensible(draft, self.room_type, box)
-
-
-def _leads(want: Want) -> bool:
-    return mounts(want.kind) == ("floor",) and want.kind not in (
-        "chair",
-        "office_chair",
-        "nightstand",
-        "coffee_table",
-    )

@@ -1,7 +1,7 @@
 """Changes to a furnished room: one more piece, or a piece in a better place."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import shapely
 
@@ -9,8 +9,8 @@ from ...core.categories import CATEGORIES
 from ...core.request import Region
 from ...core.room import Room
 from ..arrangement import Arrangement
-from ..boxes import Box
-from ..check import boxes_of, check
+from ..boxes import Box, Boxes, riders_of
+from ..check import boxes_of, judge
 from ..floor import Floor
 from ..oddities import oddity
 from ..rules import Rules
@@ -38,7 +38,7 @@ def add_piece(
     for comfort, daring in ((0.7, 1.0), (0.0, 2.0)) if kind else ((0.7, 1.0), (0.5, 1.3)):
         draft = draft_near(rules, boxes, room_type, comfort, near)
         for _ in range(_DRAWS):
-            how = {"any_order": True, "daring": daring, "accept": accept, "label": label}
+            how = {"any_order": True, "daring": daring, "accept": accept, "labels": {kind: label}}
             if box := (yield from placer.place(draft, kinds, **how))[1]:  # type: ignore[arg-type]
                 return box
     return None
@@ -48,7 +48,7 @@ def move_piece(
     rules: Rules, boxes: list[Box], index: int, room_type: str, placer: Placer
 ) -> Routine[dict[int, Box]]:
     """New boxes, by index, for a piece and for what it carries; none if there is no better place."""
-    piece, riders = boxes[index], _riders(boxes, index)
+    piece, riders = boxes[index], riders_of(boxes, index)
     kept = [number for number in range(len(boxes)) if number != index and number not in riders]
     others = _renumbered(boxes, kept)
 
@@ -75,30 +75,32 @@ def move_piece(
     return {}
 
 
-def offenders(room: Room, floor: Floor, also: list[int]) -> list[int]:
+def offenders(room: Room, floor: Floor, also: list[int], tried: set[int]) -> Iterator[int]:
     """The pieces that are worth moving and may be moved, the likeliest culprit first."""
-    report, boxes = check(room), boxes_of(room)
+    report, boxes = judge(room, floor), boxes_of(room)
 
     def size(index: int) -> float:
         return boxes[index].hx * boxes[index].hy
 
+    def movable(index: int) -> bool:
+        if index in tried or boxes[index].kind not in CATEGORIES:
+            return False
+        return not any(room.objects[each].extra.get("locked") for each in (index, *riders_of(boxes, index)))
+
     odd = sorted((entry.object for entry in report.odd), key=size, reverse=True) + also
     breaking = {index for fault in report.violations if fault.rule != "reachable" for index in fault.objects}
     suspects = sorted(breaking, key=lambda i: (i not in odd, boxes[i].on is not None, size(i), i)) + odd
+    yield from filter(movable, suspects)
     if cut_off := sum(fault.rule == "reachable" for fault in report.violations):
         low = sorted((index for index, box in enumerate(boxes) if is_obstacle(box, boxes)), key=size)
-        suspects += [i for i in low if sum(map(len, unreachable(floor, without(boxes, i)))) < cut_off]
-    return [
-        index
-        for index in suspects
-        if boxes[index].kind in CATEGORIES
-        and not any(room.objects[each].extra.get("locked") for each in (index, *_riders(boxes, index)))
-    ]
+        for index in filter(movable, low):
+            if sum(map(len, unreachable(floor, without(boxes, index)))) < cut_off:
+                yield index
 
 
 def without(boxes: list[Box], index: int) -> list[Box]:
     """The room less one piece and what it carries."""
-    gone = {index, *_riders(boxes, index)}
+    gone = {index, *riders_of(boxes, index)}
     return _renumbered(boxes, [number for number in range(len(boxes)) if number not in gone])
 
 
@@ -111,17 +113,9 @@ def draft_near(
     return Draft(Arrangement(rules, boxes, comfort), view(area, floor, boxes, room_type, 0.5))
 
 
-def _riders(boxes: list[Box], index: int) -> list[int]:
-    """Supports before what they carry."""
-    found = [index]
-    for support in found:
-        found += [number for number, box in enumerate(boxes) if box.on == support and number not in found]
-    return found[1:]
-
-
 def _renumbered(boxes: list[Box], kept: Iterable[int]) -> list[Box]:
     places = {old: new for new, old in enumerate(kept)}
-    copies = [boxes[old].moved(0, 0) for old in places]
+    copies = Boxes(boxes[old].moved(0, 0) for old in places)
     for copy in copies:
         copy.on = None if copy.on is None else places[copy.on]
     return copies

@@ -12,6 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from ...core.assets import Fit
+from ...core.room_json import MAX_OBJECTS
 from ...library.catalogue import Catalogue
 from ..arrangement import Arrangement
 from ..boxes import Box
@@ -41,6 +42,10 @@ class Draft:
         """Those that the network sees: on a tiled floor, the tile's."""
         return self.prefix.boxes[self.prefix.shell :]
 
+    @property
+    def full(self) -> bool:
+        return len(self.prefix.tokens) >= MAX_TOKENS or len(self.room.boxes) >= MAX_OBJECTS
+
     def copy(self) -> "Draft":
         return Draft(self.room.fork(), self.prefix.with_pieces(self.pieces))
 
@@ -65,23 +70,21 @@ class Placer:
         any_order: bool = False,
         daring: float = 1.0,
         accept: Test | None = None,
-        label: str | None = None,
-        owed: Mapping[str, str] | None = None,
+        labels: Mapping[str, str] | None = None,
         fit: Fit | None = None,
     ) -> Routine[tuple[str, Box | None]]:
         """Draws one of `kinds` (which may hold "end") and adds it. Returns it, and its box if it fitted.
 
-        `label` asks for one of the user's own categories, `owed` does so by kind, and `fit` asks for
-        exactly this asset.
+        `labels` says which of the user's own categories a kind has to be; `fit` asks for exactly this asset.
         """
         kind = "end"
-        for number in range(asks if len(draft.prefix.tokens) < MAX_TOKENS else 0):
+        for number in range(0 if draft.full else asks):
             proposals = yield self.ask(draft, kinds, any_order, daring + 0.3 * number)
             kind = proposals[0].kind
             if kind == "end":
                 break
             for proposal in proposals:
-                asset = fit or self._retrieve(proposal, draft, label or (owed or {}).get(kind))
+                asset = fit or self._retrieve(proposal, draft, labels.get(kind) if labels else None)
                 if asset.category in self.unwanted:
                     continue
                 anchor = draft.prefix.boxes[proposal.anchor]
@@ -110,8 +113,9 @@ class Placer:
 
     def _retrieve(self, proposal: Proposal, draft: Draft, label: str | None) -> Fit:
         """A piece that is much like an earlier one is of its set: the chairs of a table, a pair of lamps."""
-        if proposal.kind in _SETS and label is None:
-            for twin in (box.fit for box in reversed(draft.pieces) if box.kind == proposal.kind and box.fit):
+        if proposal.kind in _SETS:
+            fits = (box.fit for box in reversed(draft.pieces) if box.kind == proposal.kind and box.fit)
+            for twin in (fit for fit in fits if label in (None, fit.category)):
                 if proposal.kind == "curtain" and (
                     matching := self.catalogue.refit(twin.asset, proposal.size)
                 ):

@@ -1,21 +1,22 @@
 """What the sampler asks of a piece beyond the rules, so that a valid room is also a believable one."""
 
 import math
+from itertools import product
 
 import shapely
 
 from ...furniture.assets import is_builtin, suits_room
 from ..arrangement import Arrangement
 from ..boxes import Box, cutting
-from ..kinds import KITCHEN_UNITS, SOFAS
+from ..kinds import BEDS, KITCHEN_UNITS, SOFAS
 from ..oddities import ahead, oddity, sits_at
-from ..prefix import MAX_TOKENS
 from .placer import Draft, Test
 
 _ON_SHOW = frozenset({"picture", "clock", "mirror"})
 _HIDING = frozenset({"tv", "monitor", "wardrobe", "bookshelf", "cabinet", "refrigerator", "wall_cabinet"})
 _HUNG_HIGH = frozenset({"picture", "clock", "wall_shelf", "wall_cabinet"})
 _KNEE = 0.5
+_CHAIR_DEPTH = 0.5
 # A piece that is no use alone: what it needs, and how many.
 NEEDS = {
     "desk": (frozenset({"office_chair", "chair"}), 1),
@@ -36,6 +37,8 @@ def sensible(draft: Draft, room_type: str, box: Box) -> bool:
         screens = [screen for screen in draft.pieces if screen.kind == "tv"]
         if screens and not any(_watches(box, screen, draft.room) for screen in screens):
             return False
+    if box.kind == "dining_table" and draft.room.comfort > 0.3 and _intrudes(box, draft.pieces):
+        return False
     if box.fit and not suits_room(box.fit.asset, room_type):
         return False
     narrow = box.kind == "wardrobe" and box.hx < 0.3
@@ -63,10 +66,17 @@ def _watches(sofa: Box, screen: Box, room: Arrangement) -> bool:
     return comfort == 0 or bool(shapely.covers(room.rules.grown_floor, sight))
 
 
+def _intrudes(table: Box, pieces: list[Box]) -> bool:
+    """Would it, with its chairs, crowd a bed or stand between the sofa and the TV?"""
+    ends = [[(p.x, p.y) for p in pieces if p.kind in kinds][:1] for kinds in (SOFAS, {"tv"})]
+    sights = [Box.of_edge("sight", sofa, tv, 0, 1) for sofa, tv in product(*ends)]
+    return bool(cutting(table, [*sights, *(piece for piece in pieces if piece.kind in BEDS)], -_CHAIR_DEPTH))
+
+
 def pair_up(pillow: Box, draft: Draft) -> None:
     """A pillow on one side of a double bed gets its twin on the other, if that is free."""
     bed = None if pillow.on is None else draft.room.boxes[pillow.on]
-    if bed and bed.kind == "double_bed" and pillow.fit and len(draft.prefix.tokens) < MAX_TOKENS:
+    if bed and bed.kind == "double_bed" and pillow.fit and not draft.full:
         x, y, _, _ = bed.sees(pillow)
         across = -math.copysign(max(abs(x), 2 * pillow.hx + 0.02 - abs(x)), x)
         twin = Box.of_fit("pillow", pillow.fit, bed.at(across, y), pillow.yaw, pillow.z0, pillow.on)

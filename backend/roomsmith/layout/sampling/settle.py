@@ -40,15 +40,9 @@ def settled(
     proposal: Proposal, anchor: Box, fit: Fit, room: Arrangement, catalogue: Catalogue | None
 ) -> Box | None:
     """Moves the proposed box by a few centimetres at most. With a catalogue it may also change its width."""
-    if proposal.kind == "curtain" and anchor.kind == "window" and catalogue:  # it hangs across all of it
-        proposal = proposal._replace(align_x=0, offset=(0.0, *proposal.offset[1:]))
-        fit = (
-            catalogue.refit(fit.asset, (max(fit.size[0], round(2 * anchor.hx + 0.1, 3)), *fit.size[1:]))
-            or fit
-        )
-    square = round(proposal.turn / _QUARTER) * _QUARTER
-    turn = square if abs(proposal.turn - square) < _SQUARE_UP else proposal.turn
-    box = located(proposal, anchor, fit, room.floor.ceiling, turn)
+    if proposal.kind == "curtain" and anchor.kind == "window":
+        return _drawn_across(proposal, anchor, fit, room, catalogue)
+    box = _squared(proposal, anchor, fit, room)
     mount = _mount(box, proposal)
     if mount == "ceiling":
         return box.moved(0, 0, room.floor.ceiling - box.z1)
@@ -58,9 +52,6 @@ def settled(
         box = box.moved(0, 0, -box.z0)
     elif box.kind == "washbasin" and box.z0 < 0.4:  # a hung basin retrieved for a standing one
         box = box.moved(0, 0, proposal.size[2] - box.z1)
-    elif box.kind == "curtain" and anchor.kind == "window":  # clear of the floor, and up to the lintel
-        lift = max(0.0, 0.01 - box.z0, anchor.z1 - box.z1)
-        box = box.moved(0, 0, min(lift, room.floor.ceiling - box.z1))
     if mount == "flat":
         return box
     if box.kind in SEATS and anchor.kind in SAT_AT:
@@ -68,14 +59,32 @@ def settled(
     backed = _backed(box, room, hung=mount == "wall")
     if backed is None:
         return None if mount == "wall" else box
-    if box.kind == "curtain":
-        slid = _slid(backed, room, catalogue)
-        return (
-            slid
-            if anchor.kind != "window" or abs(anchor.sees(slid)[0]) + anchor.hx <= slid.hx + 0.02
-            else None
-        )
     return _slid(backed, room, catalogue)
+
+
+def _squared(proposal: Proposal, anchor: Box, fit: Fit, room: Arrangement) -> Box:
+    square = round(proposal.turn / _QUARTER) * _QUARTER
+    turn = square if abs(proposal.turn - square) < _SQUARE_UP else proposal.turn
+    return located(proposal, anchor, fit, room.floor.ceiling, turn)
+
+
+def _drawn_across(
+    curtain: Proposal, window: Box, fit: Fit, room: Arrangement, catalogue: Catalogue | None
+) -> Box | None:
+    """A curtain covers the whole width of its window, clear of the floor and up to the lintel."""
+    if catalogue:
+        curtain = curtain._replace(align_x=0, offset=(0.0, *curtain.offset[1:]))
+        fit = (
+            catalogue.refit(fit.asset, (max(fit.size[0], round(2 * window.hx + 0.1, 3)), *fit.size[1:]))
+            or fit
+        )
+    box = _squared(curtain, window, fit, room)
+    lift = min(max(0.0, 0.01 - box.z0, window.z1 - box.z1), room.floor.ceiling - box.z1)
+    hung = _backed(box.moved(0, 0, lift), room, hung=True)
+    if hung is None:
+        return None
+    hung = _slid(hung, room, catalogue)
+    return hung if abs(window.sees(hung)[0]) + window.hx <= hung.hx + 0.02 else None
 
 
 def _mount(box: Box, proposal: Proposal) -> str:
@@ -136,10 +145,10 @@ def _slid(box: Box, room: Arrangement, catalogue: Catalogue | None) -> Box:
     rules = room.rules
     strip = box.part(-box.hx - _SLIDE, -box.hy, box.z0, box.hx + _SLIDE, box.hy, box.z1)
     pieces = [other for other in cutting(strip, room.boxes, rules.slack) if other.kind != "rug"]
-    fixed = room.floor.walls + [door for door in rules.door_strips if 2 * door.hx <= WIDE_DOOR]
+    fixed = cutting(strip, room.floor.walls, rules.slack)
+    fixed += [door for door in cutting(strip, rules.door_strips, rules.slack) if 2 * door.hx <= WIDE_DOOR]
     if box.z0 > 0 and box.kind != "curtain":
-        fixed += rules.panes
-    fixed = cutting(strip, fixed, rules.slack)
+        fixed += cutting(strip, rules.panes, rules.slack)
     if not pieces and not fixed:
         return box
     around = [

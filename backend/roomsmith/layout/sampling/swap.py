@@ -8,7 +8,7 @@ from ...core.assets import Fit
 from ...core.errors import InputError
 from ...core.room import Piece, Room
 from ...library.catalogue import Catalogue
-from ..boxes import Box
+from ..boxes import Box, riders_of
 from ..check import boxes_of, piece_name, violations
 from ..floor import Floor
 from ..kinds import mounts
@@ -83,9 +83,10 @@ def _way_to_surface(rider: Box, old: Box, new: Box, fit: Fit) -> tuple[float, fl
 
 def _shift(pieces: list[Piece], boxes: list[Box], index: int, by: tuple[float, float, float]) -> bool:
     """Moves a piece with what it carries. False if that would move a locked one."""
-    piece = pieces[index]
-    if piece.extra.get("locked"):
+    load = [index, *riders_of(boxes, index)]
+    if any(pieces[each].extra.get("locked") for each in load):
         return math.hypot(*by) < TOLERANCE
-    x, y, z = (round(value + step, 4) for value, step in zip(piece.center, by, strict=True))
-    pieces[index] = replace(piece, center=(x, y, z))
-    return all(_shift(pieces, boxes, rider, by) for rider, box in enumerate(boxes) if box.on == index)
+    for each in load:
+        x, y, z = (round(value + step, 4) for value, step in zip(pieces[each].center, by, strict=True))
+        pieces[each] = replace(pieces[each], center=(x, y, z))
+    return True

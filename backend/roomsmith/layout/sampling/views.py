@@ -1,16 +1,19 @@
 """The part of a room that the network is shown."""
 
 import math
+from itertools import compress
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ...core.categories import CATEGORIES
 from ..boxes import Box
 from ..floor import Floor
 from ..prefix import Prefix
 from ..tiles import tiles
 
 LARGEST, LONGEST = 105.0, 14.5  # m² and metres: the networks have not seen larger floors
+_MOST_SHOWN = 80  # of the pieces that are already there, which leaves tokens for new ones
 
 
 def areas(floor: Floor) -> list[BaseGeometry]:
@@ -26,5 +29,16 @@ def areas(floor: Floor) -> list[BaseGeometry]:
 def view(area: BaseGeometry, floor: Floor, boxes: list[Box], room_type: str, fullness: float) -> Prefix:
     """A piece that lies far off the floor would only confuse the network, so it is left out."""
     reach = 0.5 if area is floor.polygon else 0.0
-    seen = [box for box in boxes if shapely.dwithin(area, shapely.points(box.x, box.y), reach)]
-    return Prefix(area, floor, room_type, fullness).with_pieces(seen)
+    centres = shapely.points([box.x for box in boxes], [box.y for box in boxes])
+    seen = list(compress(boxes, shapely.dwithin(area, centres, reach)))
+    return Prefix(area, floor, room_type, fullness).with_pieces(_foremost(seen))
+
+
+def _foremost(boxes: list[Box]) -> list[Box]:
+    """Of very many, the largest of each kind, then the largest of the rest."""
+    if len(boxes) <= _MOST_SHOWN:
+        return boxes
+    by_size = sorted(boxes, key=lambda box: -box.hx * box.hy)
+    firsts = {box.kind: box for box in reversed(by_size) if box.kind in CATEGORIES}
+    kept = set(sorted(by_size, key=lambda box: firsts.get(box.kind) is not box)[:_MOST_SHOWN])
+    return [box for box in by_size if box in kept]

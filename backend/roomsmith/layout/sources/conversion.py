@@ -13,7 +13,7 @@ import shapely
 
 from ...core.errors import InputError
 from ...core.room import DEFAULT_HEIGHT, Piece, Ring, Room
-from ...core.room_json import room_from_json, room_to_json
+from ...core.room_json import as_room
 from ...core.walls import clean_ring
 from ...library.future_labels import future_category, plain_label
 
@@ -100,7 +100,7 @@ def furnished_room(
         for p in pieces
     ]
     room = Room(outer, room_type, name, height, tuple(holes), objects=tuple(pieces), extra={"group": house})
-    return room_from_json(room_to_json(room))  # the same checks as a room file gets
+    return as_room(room)
 
 
 def _rings(triangles: np.ndarray, name: str) -> list[Ring]:

@@ -13,6 +13,7 @@ import shapely
 
 from ...core.errors import InputError
 from ...core.room import Opening, Room
+from ...core.room_json import as_room
 from ...core.walls import Wall, walls_of
 from ...library.future_labels import MODEL_FILE, MODEL_INFO, read_model_labels
 from ...library.importers.obj import read_points
@@ -87,7 +88,7 @@ def rooms_of_house(
             room = furnished_room(name, file.stem, room_type, floor, boxes, tally, top)
             level = float(floor[..., 1].min())
             openings = (_opening(gap, wall, level) for wall in walls_of(room) for gap in gaps)
-            yield replace(room, openings=tuple(opening for opening in openings if opening))
+            yield as_room(replace(room, openings=tuple(opening for opening in openings if opening)))
         except InputError as error:
             yield InputError(f"{file}: {error}")
         except _MALFORMED as error:

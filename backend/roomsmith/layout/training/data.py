@@ -1,5 +1,6 @@
 """Rooms as one array of tokens, and batches of them."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -33,6 +34,9 @@ class TrainingSet:
     def joined(cls, parts: list["TrainingSet"]) -> "TrainingSet":
         return cls(np.concatenate([p.tokens for p in parts]), np.concatenate([p.heads for p in parts]))
 
+    def digest(self) -> str:
+        return hashlib.sha256(self.tokens.tobytes() + self.heads.tobytes()).hexdigest()
+
     def __len__(self) -> int:
         return len(self.heads)
 
@@ -53,9 +57,9 @@ class TrainingSet:
             yield Scenes.of_arrays(tokens[rows], heads[rooms, 1:]).turned()
 
 
-def training_prefix(room: Room, *, validate: bool = True) -> Prefix:
+def training_prefix(room: Room, floor: Floor | None = None, *, validate: bool = True) -> Prefix:
     """A furnished room's tokens. Raises InputError for a room that should not be learnt from."""
-    floor, boxes = Floor(room), boxes_of(room)
+    floor, boxes = floor or Floor(room), boxes_of(room)
     if validate:
         # Rules about doors and reach are left to the sampler: real homes often break them.
         faults = [v for v in violations(room, floor, boxes) if v.rule in ("inside", "apart", "supported")]
@@ -63,7 +67,9 @@ def training_prefix(room: Room, *, validate: bool = True) -> Prefix:
             cause = faults[0].message if faults else "it has no objects"
             raise InputError(f"{room.name}: {cause}. Correct the room to train on it.")
     fullness = room.extra.get("fullness")
-    ordered = isinstance(fullness, int | float)  # the teacher's rooms are in a designer's order already
+    # The teacher's rooms say how full they are, and are in a designer's order already.
+    ordered = isinstance(fullness, int | float) and 0 <= fullness <= 1
+    ordered = ordered and all(box.on is None or box.on < index for index, box in enumerate(boxes))
     prefix = Prefix(floor.polygon, floor, room.room_type, fullness if ordered else 0.5)  # type: ignore[arg-type]
     if prefix.shell + len(boxes) >= MAX_TOKENS:
         raise InputError(f"{room.name}: {len(boxes)} objects are too many to train on. Split the room.")

@@ -31,6 +31,8 @@ class Schedule:
     batch_tokens: int = 1500  # a room has about 35
     rate: float = 2e-3
     seed: int = 0
+    start: str = ""  # these two name the first weights and the rooms, so that no other run is resumed
+    dataset: str = ""
 
     def share_done(self, step: int, seconds: float) -> float:
         return seconds / 60 / self.minutes if self.minutes else step / self.steps
@@ -41,7 +43,7 @@ def train(
 ) -> dict[str, Any]:
     """Trains and writes the weights; returns the notes stored with them. `data` is called before each pass,
     so a set may grow meanwhile. An interrupted run goes on from `<out>.checkpoint`."""
-    checkpoint = out.with_name(f"{out.name}.checkpoint")
+    checkpoint = Path(f"{out}.checkpoint")
     with whole_file(out) as draft, _fast_products(device):
         notes = _fit(network, data, checkpoint, schedule, device)
         save_network(network.eval(), draft, notes)
