@@ -33,6 +33,7 @@ from PIL import Image
 
 from roomsmith.core.assets import Shape
 from roomsmith.core.categories import CATEGORIES
+from roomsmith.core.client import MAX_REQUEST
 from roomsmith.core.listings import Listing
 from roomsmith.core.request import Wishes, parse_wanted
 from roomsmith.core.room import Room
@@ -43,7 +44,6 @@ from roomsmith.layout.furnish import Furnisher
 from roomsmith.library.catalogue import Catalogue
 from roomsmith.segment.annotate import Annotator
 from roomsmith.segment.settings import THRESHOLD
-from roomsmith.server.guard import MAX_REQUEST
 
 PATIENCE = 900  # seconds, for one answer
 SETTLED_MINUTES = 10

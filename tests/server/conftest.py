@@ -1,8 +1,10 @@
 import json
+import os
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import requests
@@ -69,7 +71,8 @@ def backend(serving, tmp_path_factory):
 
     weights = tmp_path_factory.mktemp("weights") / "tiny.safetensors"
     write_random_weights(weights)
-    with serving("--weights", weights, "--device", "cpu") as served:
+    audited = os.environ | {"PYTHONPATH": str(Path(__file__).parent / "audit")}
+    with serving("--weights", weights, "--device", "cpu", env=audited) as served:
         yield served
 
 

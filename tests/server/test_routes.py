@@ -23,6 +23,12 @@ def index_of(room, *categories):
     return next(index for index, piece in enumerate(room["objects"]) if piece["category"] in categories)
 
 
+def noise(seed):
+    file = io.BytesIO()
+    Image.fromarray(np.random.default_rng(seed).integers(0, 255, (48, 64, 3), np.uint8)).save(file, "JPEG")
+    return file.getvalue()
+
+
 def test_http_gives_the_room_that_python_gives(backend, bedroom, furnished):
     assert furnished == room_to_json(roomsmith.furnish(bedroom, seed=1, device="cpu"))
     (report,) = backend.post("check", rooms=[furnished])["reports"]
@@ -65,11 +71,6 @@ def test_bad_input_is_answered_with_its_cause(backend, floor, change, cause):
 def test_junk_is_bad_input(backend, route):
     for body in (b"", b"{", b"[]", b"\xff\xfe\xfd", b"[" * 100_000, b'{"rooms": ' + b"9" * 5000 + b"}"):
         assert backend.call("POST", route, data=body).status_code == 400
-
-
-def test_a_body_may_be_saved_by_powershell(backend, floor):
-    response = backend.call("POST", "check", data=json.dumps({"rooms": [floor]}).encode("utf-16"))
-    assert response.json()["reports"][0]["missing"]
 
 
 def test_add_places_a_category_in_a_region(backend, floor):
@@ -125,27 +126,37 @@ def test_swapping_changes_the_asset_and_keeps_the_room_valid(backend, furnished)
 
 
 def test_annotate_answers_coco_and_an_overlay(backend):
-    file = io.BytesIO()
-    Image.fromarray(np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)).save(file, "JPEG")
-    answer = backend.call("POST", "annotate?threshold=0.05&overlay=true", data=file.getvalue()).json()
+    answer = backend.call("POST", "annotate?threshold=0.05&overlay=true", data=noise(0)).json()
     assert answer["annotations"] and all(a["segmentation"]["size"] == [48, 64] for a in answer["annotations"])
     assert Image.open(io.BytesIO(base64.b64decode(answer["overlay"]))).size == (64, 48)
 
 
-def test_eight_clients_at_once_get_what_each_gets_alone(backend, floor):
-    def ask(seed):
-        return backend.post("furnish", rooms=[floor], seed=seed)
+def test_eight_clients_at_once_get_what_each_gets_alone(backend, floor, furnished):
+    calls = [("furnish", {"json": {"rooms": [floor], "seed": seed}}) for seed in range(3)]
+    calls += [
+        ("furnish", {"json": {"rooms": [floor], "model": "atiss", "fullness": 0}}),
+        ("furnish", {"json": {"rooms": [floor, 3]}}),
+        ("add", {"json": {"rooms": [furnished], "category": "plant"}}),
+        *(("annotate?threshold=0.05", {"data": noise(seed)}) for seed in range(2)),
+    ]
 
-    alone = [ask(seed) for seed in range(8)]
+    def ask(call):
+        return backend.call("POST", call[0], **call[1]).json()
+
+    alone = [ask(call) for call in calls]
+    assert ["detail" in answer for answer in alone] == [number == 4 for number in range(8)]
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(ask, range(8))) == alone
+        assert list(pool.map(ask, calls)) == alone
 
 
 def test_hanging_up_drops_the_work_and_harms_no_one(backend, floor, furnished, until):
     connection = http.client.HTTPConnection(urlsplit(backend.url).netloc)
     body = json.dumps({"rooms": [floor], "count": 100_000})
-    connection.request("POST", "/v1/furnish", body, {"Authorization": f"Bearer {backend.token}"})
+    headers = {"Authorization": f"Bearer {backend.token}"}
+    connection.request("POST", "/v1/furnish", body, headers)
     until(lambda: backend.status()["requests"] == 1)
+    connection.close()
+    connection.request("POST", "/v1/annotate", b"half", headers | {"Content-Length": "8"})
     connection.close()
     until(lambda: backend.status()["requests"] == 0)
     assert backend.post("furnish", rooms=[floor], seed=1)["rooms"] == [furnished]

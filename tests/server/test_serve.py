@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -35,6 +36,7 @@ def test_bad_options_end_the_command(run_cli, tmp_path):
         cases = {
             "--port": ["--port", taken.getsockname()[1]],
             "cannot be written": ["--connection-file", tmp_path / "file" / "connection.json"],
+            "--host is empty": ["--host", ""],
             "no-library": ["--library", tmp_path / "no-library"],
         }
         for cause, options in cases.items():
@@ -49,6 +51,20 @@ def test_the_client_reaches_a_backend_by_address(backend, floor):
         finish(Client(RemoteBackend(backend.url, "wrong")).status())
     with pytest.raises(InputError, match="address"):
         finish(Client(RemoteBackend("127.0.0.1:80:80", backend.token)).status())
+
+
+def test_the_client_sends_nothing_that_is_too_large():
+    with pytest.raises(InputError, match="64 MiB"):
+        finish(Client(None).post("annotate", bytes(64 * 2**20 + 1)))
+
+
+def test_a_request_under_way_does_not_keep_the_backend_from_ending(serving, floor, until):
+    with serving() as served, ThreadPoolExecutor(1) as pool:
+        pool.submit(served.call, "POST", "furnish", json={"rooms": [floor], "count": 100_000})
+        until(lambda: served.status()["requests"] == 1)
+        served.process.terminate()
+        assert served.process.wait(120) == 0 or sys.platform == "win32"
+        assert "Traceback" not in served.log.read_text()
 
 
 def test_the_client_refuses_another_release(backend, monkeypatch):

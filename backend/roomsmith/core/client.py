@@ -6,7 +6,7 @@ It uses `http.client`, whose socket can be polled, and which never goes through 
 import http.client
 import ipaddress
 import json
-import select
+import selectors
 import time
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,6 +18,10 @@ from .errors import InputError, RoomsmithError
 from .steps import Progress, Steps
 
 API = 1  # changes when a client and a backend of different releases can no longer work together
+MAX_REQUEST = 64 * 2**20  # bytes
+TOO_LARGE = (
+    f"the request is over the limit of {MAX_REQUEST // 2**20} MiB. Send fewer rooms, or a smaller image."
+)
 CONNECT_SECONDS = 3
 TRANSFER_SECONDS = 30
 ANSWER_SECONDS = 900
@@ -80,9 +84,11 @@ class Client:
 
     def post(self, route: str, body: dict[str, Any] | bytes, doing: str = "Working") -> Steps[dict[str, Any]]:
         """Cancelling hangs up, on which the backend drops the work."""
+        content = body if isinstance(body, bytes) else json.dumps(body).encode()
+        if len(content) > MAX_REQUEST:
+            raise InputError(TOO_LARGE)
         connection, url, token = yield from self._greet()
         warm = self.last_status["warm"]
-        content = body if isinstance(body, bytes) else json.dumps(body).encode()
         with closing(connection):
             doing = doing if warm else "Loading the model"
             answer = yield from self._exchange(connection, url, token, route, content, doing)
@@ -130,10 +136,12 @@ class Client:
             connection.request(
                 "GET" if content is None else "POST", path, content, {"Authorization": f"Bearer {token}"}
             )
-            while not select.select([connection.sock], [], [], 0.002)[0]:
-                if time.monotonic() > deadline:
-                    raise TimeoutError("timed out")
-                yield Progress(doing)
+            with selectors.DefaultSelector() as answer:  # `select` fails in a process with many open files
+                answer.register(connection.sock, selectors.EVENT_READ)  # type: ignore[arg-type]
+                while not answer.select(0.002):
+                    if time.monotonic() > deadline:
+                        raise TimeoutError("timed out")
+                    yield Progress(doing)
             response = connection.getresponse()
             text = response.read()
         except (OSError, http.client.HTTPException) as error:

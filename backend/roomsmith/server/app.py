@@ -70,8 +70,10 @@ def _endpoint(
         activity.requests += 1
         try:
             status, text = await asyncio.wrap_future(threads.submit(_answer, route, work))
+        except asyncio.CancelledError:
+            work.abandoned.set()
+            status, text = 503, json.dumps({"detail": "the backend is stopping. Ask again once it runs."})
         finally:
-            work.abandoned.set()  # if we are shutting down, the thread is still at work
             watcher.cancel()
             activity.requests -= 1
             activity.last_end = time.monotonic()

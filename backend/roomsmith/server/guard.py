@@ -10,10 +10,7 @@ from fastapi.datastructures import Headers
 from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ..core.client import is_loopback
-
-MAX_REQUEST = 64 * 2**20  # bytes
-_TOO_LARGE = f"the request is over the limit of {MAX_REQUEST // 2**20} MiB. Send less at a time."
+from ..core.client import MAX_REQUEST, TOO_LARGE, is_loopback
 
 
 class Guard:
@@ -40,7 +37,7 @@ class Guard:
         if headers.get("origin") not in (None, f"http://{host}"):
             return JSONResponse({"detail": "web pages may not call the backend. Send no Origin header."}, 403)
         if int(headers.get("content-length", 0)) > MAX_REQUEST:
-            return JSONResponse({"detail": _TOO_LARGE}, 413)
+            return JSONResponse({"detail": TOO_LARGE}, 413)
         if headers.get("content-encoding", "identity").lower() != "identity":
             return JSONResponse({"detail": "the request is compressed. Send it as it is."}, 415)
         return None
@@ -64,5 +61,5 @@ async def read_body(request: Request) -> bytes:
     async for chunk in request.stream():
         body += chunk
         if len(body) > MAX_REQUEST:
-            raise HTTPException(413, _TOO_LARGE)
+            raise HTTPException(413, TOO_LARGE)
     return bytes(body)

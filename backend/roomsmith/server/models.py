@@ -62,6 +62,8 @@ class Models:
                     torch.mps.empty_cache()
 
     def _meet_torch(self) -> None:
+        """A thread takes its number of torch threads from whichever thread set one last, and the default
+        layout network sets 1. So each is given the process's own, and answers as it would alone."""
         import torch
 
         inherited = torch.get_num_threads()

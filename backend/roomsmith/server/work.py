@@ -5,6 +5,7 @@ import io
 import json
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from ..core.errors import InputError
@@ -33,28 +34,15 @@ class Work:
 
     def furnish(self) -> Answer:
         asked = bodies.Furnish.parse(self._body, self._query)
-        wishes, rooms = asked.wishes(), list(self._each(asked, lambda _, room: room))
+        wishes, jobs = asked.wishes(), self._jobs(asked, asked.count)
         furnisher = self._models.furnisher(asked.model, asked.catalogue)
-
-        def jobs() -> Iterator[tuple[int, Room]]:
-            for number in range(len(rooms) * asked.count):
-                self.stop_if_abandoned()
-                yield number, rooms[number // asked.count]
-
-        def furnished() -> Iterator[Room]:
-            for number, room in enumerate(furnisher.furnish(jobs(), asked.seed, wishes)):
-                self.stop_if_abandoned()
-                if isinstance(room, InputError):
-                    raise _located(room, number // asked.count, asked)
-                yield room
-
-        return _listed("rooms", map(room_to_json, furnished()))
+        return self._made(asked, furnisher.furnish(jobs, asked.seed, wishes), asked.count)
 
     def add(self) -> Answer:
         asked = bodies.Add.parse(self._body, self._query)
+        region, jobs = asked.region_in_metres(), self._jobs(asked)
         furnisher = self._models.furnisher(asked.model, asked.catalogue)
-        region = asked.region_in_metres()
-        return self._rooms(asked, lambda _, room: furnisher.add(room, asked.category, asked.seed, region))
+        return self._made(asked, furnisher.add_to_each(jobs, asked.category, asked.seed, region))
 
     def check(self) -> Answer:
         asked = bodies.Judge.parse(self._body, self._query)
@@ -91,6 +79,23 @@ class Work:
             draw_detections(image, found, asked.threshold).save(picture, "PNG", compress_level=1)
             answer["overlay"] = base64.b64encode(picture.getvalue()).decode()
         return json.dumps(answer)
+
+    def _jobs(self, asked: bodies.Rooms, count: int = 1) -> Iterable[tuple[int, Room]]:
+        """All rooms are read at once, so that a slip in the last is refused before any work."""
+        rooms = list(self._each(asked, lambda _, room: room))
+        numbers = takewhile(lambda _: not self.abandoned.is_set(), range(len(rooms) * count))
+        return ((number, rooms[number // count]) for number in numbers)
+
+    def _made(self, asked: bodies.Rooms, results: Iterable[Room | InputError], count: int = 1) -> Answer:
+        def rooms() -> Iterator[Room]:
+            for number, room in enumerate(results):
+                self.stop_if_abandoned()
+                if isinstance(room, InputError):
+                    raise _located(room, number // count, asked)
+                yield room
+            self.stop_if_abandoned()
+
+        return _listed("rooms", map(room_to_json, rooms()))
 
     def _rooms(self, asked: bodies.Rooms, change: Callable[[int, Room], Room]) -> Answer:
         return _listed("rooms", map(room_to_json, self._each(asked, change)))
