@@ -88,18 +88,19 @@ class Bench:
 
     def round(self, name: str, workers: list[Worker], job: Job, cold: bool) -> list[float]:
         """Each interface's seconds on one input."""
-        feature, times, results = FEATURES[name], [], []
-        for interface, worker in zip(feature.interfaces, workers, strict=True):
+        feature, outcomes = FEATURES[name], {}
+        # Who goes first changes with the input, since that one finds the processor's caches cold.
+        turns = list(zip(feature.interfaces, workers, strict=True))
+        for interface, worker in reversed(turns) if job.seed % 2 else turns:
             (folder := self.folder / "out").mkdir()
             own, launched = replace(job, out=folder / feature.out), time.monotonic() if cold else None
-            seconds, result = worker.run(time_call, interface, own, feature.result, launched)
-            if results and result != results[0]:
-                shown = f"{result!s:.2000} from {interface.name}, but {results[0]!s:.2000} from Python"
-                raise click.ClickException(f"{name} on {job.source.name} gives {shown}")
-            times.append(seconds)
-            results.append(result)
+            outcomes[interface.name] = worker.run(time_call, interface, own, feature.result, launched)
             shutil.rmtree(folder)
-        return times
+        for who, (_, result) in outcomes.items():
+            if result != (expected := outcomes["Python"][1]):
+                shown = f"{result!s:.2000} from {who}, but {expected!s:.2000} from Python"
+                raise click.ClickException(f"{name} on {job.source.name} gives {shown}")
+        return [outcomes[interface.name][0] for interface in feature.interfaces]
 
     def start_up_rows(self) -> Iterator[str]:
         """Whole processes, from launch to exit."""
@@ -164,6 +165,7 @@ def main(
     features = features or ("start-up", *FEATURES)
     with tempfile.TemporaryDirectory(prefix="roomsmith-") as name, Worker(Path(name, "log")) as maker:
         os.environ |= {"BLENDER_USER_RESOURCES": f"{name}/profile", "ROOMSMITH_PYTHON": sys.executable}
+        os.environ["TMPDIR"] = name
         bench = Bench(Path(name), maker, seed, repeat, most)
         try:
             if timed := [feature for feature in features if feature in FEATURES]:

@@ -60,37 +60,37 @@ _TRAIN = f"-o {{job.out}} --steps {{job.count}} --rate {RATE} {_SEED}"
 
 # fmt: off
 FEATURES = {
-    "furnish": Feature(inputs.floors, 80, "rooms", "rooms.json", results.records, (
+    "furnish": Feature(inputs.floors, 60, "rooms", "rooms.json", results.records, (
         python(in_python.furnish), command(_FURNISH), http("furnish"),
     )),
     "check": Feature(inputs.faulty_rooms, 30, "rooms", "reports.json", results.records, (
         python(in_python.check), command("check {job.rooms} --json"), http("check"),
-    ), (7, 2)),
-    "fix": Feature(inputs.faulty_rooms, 30, "rooms", "rooms.json", results.records, (
+    ), (15, 2)),
+    "fix": Feature(inputs.faulty_rooms, 12, "rooms", "rooms.json", results.records, (
         python(in_python.fix), command(f"check {{job.rooms}} --fix -o {{job.out}} {_SEED}"), http("fix"),
     )),
-    "suggest": Feature(inputs.rooms, 30, "rooms", "rooms.json", results.floors, (
+    "suggest": Feature(inputs.rooms, 30, "rooms", "rooms.json", results.records, (
         python(in_python.suggest), command(f"{_FURNISH} --suggest {' '.join(map(str, REGION))}"), http("add"),
     )),
     "plan": Feature(inputs.floors, 20, "rooms", "plan.png", results.file_sizes, (
         python(in_python.plan), command(_FURNISH),
     )),
-    "export": Feature(inputs.floors, 4, "rooms", "room.glb", results.file_sizes, (
+    "export": Feature(inputs.floors, 3, "rooms", "room.glb", results.file_sizes, (
         python(in_python.export), command(_FURNISH),
     ), (3, 1)),
-    "scene-generate": Feature(inputs.bare_scene, 6, "rooms", "none", results.pieces,
+    "scene-generate": Feature(inputs.bare_scene, 4, "rooms", "none", results.pieces,
         in_scene(in_blender.generate, "generate_room"), (5, 1),
     ),
-    "scene-file": Feature(inputs.bare_scene, 6, "rooms", "scene.blend", results.pieces, (
+    "scene-file": Feature(inputs.bare_scene, 4, "rooms", "scene.blend", results.pieces, (
         python(in_blender.generate_file), script(f"furnish_floors.py {{job.out}} {_SEED}"),
     ), (3, 1)),
-    "scene-check": Feature(inputs.faulty_scene, 6, "rooms", "none", results.pieces,
+    "scene-check": Feature(inputs.faulty_scene, 4, "rooms", "none", results.pieces,
         in_scene(in_blender.check, "check"), (5, 1),
     ),
-    "scene-fix": Feature(inputs.faulty_scene, 6, "rooms", "none", results.placed_pieces,
+    "scene-fix": Feature(inputs.faulty_scene, 4, "rooms", "none", results.placed_pieces,
         in_scene(in_blender.fix, "fix"), (5, 1),
     ),
-    "scene-suggest": Feature(inputs.faulty_scene, 6, "rooms", "none", results.placed_pieces,
+    "scene-suggest": Feature(inputs.faulty_scene, 4, "rooms", "none", results.placed_pieces,
         in_scene(in_blender.suggest, "suggest"), (5, 1),
     ),
     "library": Feature(inputs.assets, 60, "assets", "library", results.assets, (
@@ -98,13 +98,13 @@ FEATURES = {
         command("library add {job.source} -o {job.out}"),
         operator(in_blender.press_add_library, launches=True),
     ), (3, 1)),
-    "dataset": Feature(inputs.nothing, 5, "rooms", "set", results.masks, (
+    "dataset": Feature(inputs.nothing, 4, "rooms", "set", results.masks, (
         python(in_python.dataset),
         command(f"dataset {{job.out}} --count {{job.count}} {_SEED} {_FRAMES}x{FRAME[1]}"),
         operator(in_blender.press_render_dataset, launches=True),
         script(f"render_dataset.py {{job.out}} --rooms {{job.count}} {_FRAMES} {FRAME[1]}", launches=True),
     ), (1, 1)),
-    "annotate": Feature(inputs.frames, 3, "images", "found.json", results.detections, (
+    "annotate": Feature(inputs.frames, 2, "images", "found.json", results.detections, (
         python(in_python.annotate),
         command("annotate {job.source}/images -o {job.out} --overlay {job.out.parent}"),
         http(in_terminal.post_images),
@@ -116,10 +116,10 @@ FEATURES = {
     "evaluate-layout": Feature(inputs.rooms, 30, "rooms", "figures.json", results.figures, (
         python(in_python.evaluate_layout), command(f"evaluate layout {{job.rooms}} {_SEED}"),
     ), (3, 1)),
-    "train-segmenter": Feature(inputs.frames, 3, "steps", "htc.safetensors", results.weights, (
+    "train-segmenter": Feature(inputs.frames, 2, "steps", "htc.safetensors", results.weights, (
         python(in_python.train_segmenter), command(f"train segmenter {{job.coco}} {_TRAIN} --batch 1"),
     ), (1, 1)),
-    "evaluate-segmenter": Feature(inputs.frames, 3, "images", "figures.json", results.figures, (
+    "evaluate-segmenter": Feature(inputs.frames, 2, "images", "figures.json", results.figures, (
         python(in_python.evaluate_segmenter), command("evaluate segmenter {job.coco} --json"),
     ), (1, 1)),
 }

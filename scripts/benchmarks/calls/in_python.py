@@ -39,8 +39,8 @@ def fix(job: Job) -> None:
 
 
 def suggest(job: Job) -> None:
-    furnisher, rooms = roomsmith.Furnisher(), enumerate(roomsmith.read_rooms(job.rooms))
-    roomsmith.write_rooms((furnisher.add(room, None, job.seed + n, REGION) for n, room in rooms), job.out)
+    rooms = enumerate(roomsmith.read_rooms(job.rooms))
+    roomsmith.write_rooms(roomsmith.Furnisher().add_to_each(rooms, None, job.seed, REGION), job.out)
 
 
 def plan(job: Job) -> None:

@@ -15,11 +15,6 @@ def records(job: Job) -> Any:
     return content
 
 
-def floors(job: Job) -> Any:
-    """For suggestions, where the command gives each room a seed of its own and HTTP gives all the same."""
-    return [room["floor"] for room in records(job)]
-
-
 def file_sizes(job: Job) -> list[int]:
     return [path.stat().st_size for path in sorted(job.out.parent.iterdir())]
 

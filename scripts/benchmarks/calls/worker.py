@@ -17,8 +17,12 @@ from .features import Interface
 
 class Worker(ProcessPoolExecutor):
     def __init__(self, log: Path) -> None:
-        super().__init__(1, multiprocessing.get_context("spawn"), _write_to, (log,))
+        super().__init__(1, multiprocessing.get_context("spawn"), _begin, (log,))
         self.peak = 0.0  # MB, with the processes that it starts
+
+    def __exit__(self, *_: object) -> None:
+        self.submit(os._exit, 0)  # torch takes half a second to unload
+        self.shutdown()
 
     def run(self, work: Callable[..., Any], *arguments: object) -> Any:
         future = self.submit(work, *arguments)
@@ -37,7 +41,8 @@ class Worker(ProcessPoolExecutor):
             self.peak = max(self.peak, sum(peak_memory(each.pid) for each in (own, *children)))
 
 
-def _write_to(log: Path) -> None:
+def _begin(log: Path) -> None:
+    multiprocessing.set_start_method(None, force=True)  # as in any other process
     with log.open("ab") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
