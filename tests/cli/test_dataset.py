@@ -1,10 +1,12 @@
 import json
+import math
 from dataclasses import replace
 
 import pytest
 import trimesh
 from pycocotools.coco import COCO
 
+from roomsmith import check
 from roomsmith.cli.dataset import raise_for_failures
 from roomsmith.core.errors import InputError, RoomsmithError
 from roomsmith.core.library import open_libraries
@@ -39,6 +41,37 @@ def test_generated_floors_give_the_whole_folder(tmp_path, run_cli):
     annotations = COCO(tmp_path / "annotations/instances.json").anns.values()
     assert annotations
     assert all(0 < annotation["visible_share"] <= 1 for annotation in annotations)
+
+
+def test_untidy_floors_in_a_file_from_powershell_are_furnished_and_rendered(tmp_path, run_cli):
+    def room(floor, a, b):
+        return {"room_type": "Living Room", "floor": floor, "openings": [{"kind": "door", "a": a, "b": b}]}
+
+    ring = [[2.4 * math.cos(n * math.tau / 2000), 2.4 * math.sin(n * math.tau / 2000)] for n in range(2000)]
+    slivered = [
+        [0, 0],
+        [0, 4],
+        [5, 4],
+        [5, 4],
+        [5, 0],
+        [2.0001, 0],
+        [2.0001, -0.5],
+        [2, -0.5],
+        [2, 0],
+        [0, 0],
+    ]
+    *far, a, b = [
+        [str(x + 512_345.678), y + 5_432_109.876, 31.5] for x, y in [*slivered, [1.2, -0.06], [0.3, -0.06]]
+    ]
+    entries = [room(ring, ring[0], ring[120]), room(far, a, b)]
+    source = tmp_path / "Étage 2.JSONL"
+    source.write_text("\r\n\r\n".join(map(json.dumps, entries)), encoding="utf-16", newline="")
+    result = run_cli("dataset", tmp_path / "set", "--rooms", source, "--labels", "exact", *SMALL)
+    assert result.returncode == 0, result.stderr
+    reports = [check(read_rooms(path)[0]) for path in (tmp_path / "set/rooms").iterdir()]
+    assert [(report.violations, report.missing) for report in reports] == [([], [])] * 2
+    coco = COCO(tmp_path / "set/annotations/instances.json")
+    assert [len(coco.imgToAnns[image]) >= 3 for image in coco.imgs] == [True, True]
 
 
 def test_bad_and_cramped_rooms_cost_only_themselves(tmp_path, run_cli, bedroom):

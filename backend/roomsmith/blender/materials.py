@@ -116,7 +116,7 @@ def image_of(name: str, draw: Callable[[str], np.ndarray], key: str) -> bpy.type
     return shared(bpy.data.images, name, key, make)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)  # a few rooms' worth
 def _png(draw: Callable[[str], np.ndarray], key: str) -> bytes:
     """Several times faster than filling an image with floats for Blender to encode."""
     pixels = draw(key)

@@ -1,7 +1,6 @@
 """Textures, drawn on demand. A key such as "wood:b08a5a,8a6238:3" holds pattern, colours and seed."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -68,11 +67,8 @@ def has_grain(key: str | None) -> bool:
     return key is not None and key.startswith("wood:")
 
 
-@lru_cache(maxsize=128)
 def pixels(key: str) -> np.ndarray:
-    """(H, W, 3) uint8 sRGB, top row first. The array is shared, so it is read-only."""
+    """(H, W, 3) uint8 sRGB, top row first."""
     pattern, colors, seed = key.split(":")
     inks = np.array([srgb(color) for color in colors.split(",")], np.float32)
-    picture = (PATTERNS[pattern](inks, Rng(int(seed))).clip(0, 1) * 255 + 0.5).astype(np.uint8, order="C")
-    picture.flags.writeable = False
-    return picture
+    return (PATTERNS[pattern](inks, Rng(int(seed))).clip(0, 1) * 255 + 0.5).astype(np.uint8, order="C")
