@@ -123,4 +123,5 @@ if __name__ == "__main__":
     task, place = sys.argv[1], Path(sys.argv[2])
     answer = {"checkpoint": checkpoint, "detect": detect, "losses": losses}[task](place)
     answer["peak_megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    answer["torch"] = f"torch {torch.__version__}, {torch.get_num_threads()} threads"
     (place / "answer.json").write_text(json.dumps(answer))

@@ -68,7 +68,8 @@ def shipped(images: list[Path], count: int, precision: str) -> None:
 
 
 def detect(folder: Path, images: list[Path], size: tuple[int, int], precision: str) -> dict[str, Any]:
-    return timed(parity.annotator_for(load_model(folder / "htc.pth"), size, precision), images)
+    annotator, found = parity.annotator_for(load_model(folder / "htc.pth"), size, precision), []
+    return timed(lambda image: found.append(annotator(image)), images) | {"images": found}
 
 
 def train(folder: Path, precision: str) -> dict[str, Any]:
@@ -88,9 +89,16 @@ def train(folder: Path, precision: str) -> dict[str, Any]:
 def beside_mmdet(peer: str, folder: Path, images: list[Path], size: tuple[int, int]) -> None:
     alone(parity.write_checkpoint, peer, folder)
     theirs = parity.ask(peer, "detect", folder, images=[str(image) for image in images], size=size)
+    print(f"mmdetection has {theirs['torch']}")
     show("one image, mmdetection", theirs)
     for precision in ("fp32", "bf16"):
-        show(f"one image, ours in {precision}", alone(detect, folder, images, size, precision), theirs)
+        ours = alone(detect, folder, images, size, precision)
+        show(f"one image, ours in {precision}", ours, theirs)
+        pairs = list(zip(ours["images"], theirs["images"], strict=True))
+        rows = [parity.differences(*pair) for pair in pairs]
+        equal = all(row.get(kind, 0) <= limit for row in rows for kind, limit in parity.TOLERANCES.items())
+        counts = ", ".join(f"{len(one)} and {len(other)}" for one, other in pairs)
+        print(f"  {'equal' if equal else 'different'} output; detections: {counts}")
     np.savez(folder / "batch.npz", **parity.made_up_batch([size]))
     theirs = parity.ask(peer, "losses", folder, steps=STEPS)
     show("training step, mmdetection", theirs)
@@ -110,7 +118,7 @@ def main() -> None:
     print(f"torch {torch.__version__}, {torch.get_num_threads()} threads", flush=True)
     if args.subject == "shipped":
         alone(shipped, images, args.count or 1000, "auto")
-        alone(shipped, images, 3, "fp32")
+        alone(shipped, images, 2, "fp32")
     elif not args.peer:
         parser.error("mmdet needs --peer")
     else:

@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -81,6 +82,14 @@ def test_the_command_writes_coco_and_names_what_it_cannot_read(tmp_path, picture
     assert min(coco.anns) == 1
     for found in coco.anns.values():
         assert found["score"] >= 0.1 and coco.annToMask(found).sum() == found["area"]
+
+
+def test_a_lone_bad_image_is_refused_before_torch_loads(tmp_path, run_cli):
+    (tmp_path / "a.png").write_text("no picture")
+    listing_imports = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    result = run_cli("annotate", tmp_path / "a.png", "--out", tmp_path / "out.json", env=listing_imports)
+    assert result.returncode == 2 and "a.png: is not an image" in result.stderr
+    assert "PIL" in result.stderr and "torch" not in result.stderr.replace(str(tmp_path), "")
 
 
 def test_bad_input_writes_nothing(tmp_path, run_cli):

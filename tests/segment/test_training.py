@@ -1,4 +1,4 @@
-import json
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -54,10 +54,8 @@ def test_labels_follow_the_pixels_through_augmentation(shapes, step):
 def test_instances_alone_train_and_predictions_carry_their_ids(
     tmp_path, write_shapes, random_weights, run_cli
 ):
-    data, out = write_shapes(tmp_path / "data"), tmp_path / "mine.safetensors"
-    result = run_cli(
-        "train", "segmenter", data, "-o", out, "--weights", random_weights, "--steps", 2, "--val", data
-    )
+    data, out = write_shapes(tmp_path / "data"), shutil.copy(random_weights, tmp_path / "mine.safetensors")
+    result = run_cli("train", "segmenter", data, "-o", out, "--weights", out, "--steps", 2, "--val", data)
     assert result.returncode == 0, result.stderr
     assert "no semantic loss" in result.stderr and "mask AP" in result.stdout
     assert Image.open(tmp_path / "mine-curves.png").width > 900
@@ -82,6 +80,10 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, shapes, monkeypatch
     assert not broken.exists()
     with pytest.raises(InputError, match="differs in steps"):
         train(trainer_for(shapes, steps=5), broken, None)
+    other = trainer_for(shapes, steps=4)
+    other.model.box_heads[0].fc1.bias.data += 1
+    with pytest.raises(InputError, match="differs in starting weights"):
+        train(other, broken, None)
     train(trainer_for(shapes, steps=4), broken, None)
     assert broken.read_bytes() == whole.read_bytes()
     assert not list(tmp_path.glob("*.checkpoint"))
@@ -115,32 +117,10 @@ def test_a_batch_that_memory_cannot_hold_is_trained_in_parts(shapes):
 
 def test_known_classes_keep_what_was_learnt(shapes, tiny_model):
     earlier = tiny_model()
-    earlier.settings = replace(earlier.settings, classes=((5, "blue"), *earlier.settings.classes[1:]))
+    earlier.settings = replace(earlier.settings, classes=((5, "Blue"), *earlier.settings.classes[1:]))
     new, old = starting_model(earlier.settings, shapes, earlier, 0).box_heads[2], earlier.box_heads[2]
     assert torch.equal(new.logits.weight[[2, 3]], old.logits.weight[[0, 80]])
     assert torch.equal(new.fc1.weight, old.fc1.weight)
-
-
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        (lambda c: c["annotations"][0].pop("segmentation"), "annotation 1 has no 'segmentation'"),
-        (lambda c: c["annotations"][2].update(category_id=4), "annotation 3 .* no category with the id 4"),
-        (lambda c: c["annotations"][0].update(segmentation=[]), "a box but no mask"),
-        (lambda c: c["annotations"][1]["segmentation"].update(size=[120, 90]), "mask's size"),
-        (lambda c: c["annotations"][1]["segmentation"].update(counts=[5, 99_999]), "annotation 2"),
-        (lambda c: c["images"][1].update(file_name="gone.png"), "1 of its 4 images are missing.*gone.png"),
-        (lambda c: c["images"][1].update(id=0), "used twice"),
-        (lambda c: c.pop("categories"), "has no 'categories'"),
-    ],
-)
-def test_faults_in_a_coco_file_are_named(tmp_path, write_shapes, damage, message):
-    path = write_shapes(tmp_path) / "instances.json"
-    content = json.loads(path.read_text())
-    damage(content)
-    path.write_text(json.dumps(content))
-    with pytest.raises(InputError, match=message):
-        open_coco(tmp_path, "all")
 
 
 def test_an_image_of_another_size_than_its_record_is_named(tmp_path, write_shapes):

@@ -15,13 +15,13 @@ from tqdm import tqdm
 from .. import __version__
 from ..core.errors import InputError
 from ..core.files import whole_file
-from .images import find_images, read_image
+from .coco import FORMAT
+from .images import find_images, opened_image, read_image
 from .overlay import draw_detections
 
 if TYPE_CHECKING:
     from .annotate import Annotator
 
-FORMAT = 1
 _OVERLAY_SUFFIX = ".overlay.jpg"  # after the image's whole name, so that a.png and a.jpg stay apart
 
 
@@ -40,6 +40,9 @@ def list_files(paths: Sequence[Path]) -> dict[str, Path]:
         for file in find_images(path):
             if file == path or not file.name.endswith(_OVERLAY_SUFFIX):
                 files[(place / file.relative_to(path)).relative_to(root).as_posix()] = file
+    if len(files) == 1:  # with nothing else to do, its fault need not wait for the model to load
+        with opened_image(*files.values()):
+            pass
     return files
 
 

@@ -88,7 +88,7 @@ class Dinov2(nn.Module):
         width = self.WIDTH
         self.patches = nn.Conv2d(3, width, self.PATCH, stride=self.PATCH)
         self.class_token = nn.Parameter(torch.zeros(1, 1, width))
-        self.positions = nn.Parameter(0.02 * torch.randn(self.GRID**2, width))
+        self.positions = nn.Parameter(nn.init.normal_(torch.empty(self.GRID**2, width), std=0.02))
         self.blocks = nn.ModuleList(Block(width, 0.1 * (1 + n) / self.DEPTH) for n in range(self.DEPTH))
 
         self.norms = nn.ModuleList(nn.LayerNorm(width, eps=1e-6) for _ in range(3))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from hotcoco import mask as run_lengths
 from PIL import Image
 from torch import Tensor
 
@@ -132,7 +133,7 @@ class Batches(torch.utils.data.Dataset[Batch | InputError]):
         draw(pixels, photo, np.zeros(2, int), size)
         masks = np.zeros((len(objects), self.height, self.width), np.uint8)
         for mask, found in zip(masks, objects, strict=True):
-            corner, sides = np.reshape(found["bbox"], (2, 2))
+            corner, sides = np.reshape(run_lengths.to_bbox(found["segmentation"]), (2, 2))
             low = ((corner - 1) * scale - origin).clip(0, size).astype(int)
             high = np.ceil((corner + sides + 1) * scale - origin).clip(0, size).astype(int)
             if (high > low).all():
@@ -164,7 +165,7 @@ class Batches(torch.utils.data.Dataset[Batch | InputError]):
 
 def _clear_of_border(found: Json, image: Json) -> bool:
     """An object that the frame cuts off would give itself away by a straight edge."""
-    x, y, width, height = found["bbox"]
+    x, y, width, height = run_lengths.to_bbox(found["segmentation"])
     return min(x, y, image["width"] - x - width, image["height"] - y - height) >= 1
 
 

@@ -32,11 +32,16 @@ class Checkpoint:
             return History()
         header, tensors = read_weights(self.path, _KIND)
         run = json.loads(json.dumps(self.run))
-        if changed := [name for name, value in run.items() if header["run"].get(name) != value]:
-            raise InputError(
-                f"{self.path}: is from a run that differs in {', '.join(changed)}. "
-                "Repeat that run's command to go on with it, or delete the file to start anew."
+        try:
+            if changed := [name for name, value in run.items() if header["run"].get(name) != value]:
+                raise InputError(
+                    f"{self.path}: is from a run that differs in {', '.join(changed)}. "
+                    "Repeat that run's command to go on with it, or delete the file to start anew."
+                )
+            self.models.load_state_dict(
+                {name: tensors.pop(f"model/{name}") for name in self.models.state_dict()}
             )
-        self.models.load_state_dict({name: tensors.pop(f"model/{name}") for name in self.models.state_dict()})
-        self.optimiser.restore(tensors)
-        return History(**header["history"])
+            self.optimiser.restore(tensors)
+            return History(**header["history"])
+        except (AttributeError, LookupError, TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"{self.path}: is damaged. Delete it to start anew.") from error

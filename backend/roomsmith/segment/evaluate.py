@@ -50,7 +50,8 @@ def score(truth: Json, predictions: Sequence[Json], category_ids: Collection[int
 def _index(truth: Json, annotations: Iterable[Json]) -> COCO:
     # Numbered afresh: the evaluation takes id 0 for "no match".
     numbered = [{"iscrowd": 0, **found, "id": number} for number, found in enumerate(annotations, 1)]
-    return COCO({"images": truth["images"], "categories": truth["categories"], "annotations": numbered})
+    images = [{key: image[key] for key in ("id", "width", "height")} for image in truth["images"]]
+    return COCO({"images": images, "categories": truth["categories"], "annotations": numbered})
 
 
 def _mean(precisions: np.ndarray) -> float | None:

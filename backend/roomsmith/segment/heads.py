@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
@@ -77,8 +78,17 @@ class BoxHead(nn.Module):
         self.deltas = initialised(nn.Linear(hidden, 4), 0.001)
 
     def forward(self, pooled: Tensor) -> tuple[Tensor, Tensor]:
-        x = self.fc2(self.fc1(pooled.flatten(1)).relu_()).relu_()  # from (R, 7, 7, C)
+        x = pooled.flatten(1)  # from (R, 7, 7, C)
+        for layer in (self.fc1, self.fc2):
+            x = _multiplied(x, layer).relu_()
         return self.logits(x).float(), self.deltas(x).float()
+
+
+def _multiplied(x: Tensor, layer: nn.Linear) -> Tensor:
+    """In fp32, torch would use MKL, which takes twice as long as oneDNN on AMD's processors."""
+    if x.is_cpu and torch.backends.mkldnn.is_available() and not torch.is_autocast_enabled("cpu"):
+        return layer(x.to_mkldnn()).to_dense()
+    return layer(x)
 
 
 class MaskHead(nn.Module):
@@ -93,9 +103,10 @@ class MaskHead(nn.Module):
         """(R, C, N, N) features, from the pooled ones and those of the stage before."""
         return self.convs(pooled if self.flow is None else pooled + self.flow(earlier))
 
-    def masks(self, features: Tensor, labels: Tensor) -> Tensor:
-        """(R, 2N, 2N) logits, of each box's own class alone."""
+    def masks(self, features: Tensor, owners: Tensor | None, labels: Tensor) -> Tensor:
+        """(D, 2N, 2N) logits, of each label's class alone. `owners` are their boxes; by default D = R."""
         cells = self.enlarge(features).relu_().permute(0, 2, 3, 1)  # (R, 2N, 2N, C)
+        cells = cells if owners is None else cells.index_select(0, owners)
         channel = labels.clamp(0, self.logits.out_channels - 1)
         assert self.logits.bias is not None
         logits = cells.flatten(1, 2) @ self.logits.weight.index_select(0, channel)[..., 0]

@@ -1,4 +1,11 @@
-"""Hybrid Task Cascade (Chen et al., 2019).
+"""Hybrid Task Cascade (Chen et al., 2019): the shared features, one stage's two branches, testing, training.
+
+With P for pooling, x the pyramid, S the semantic branch and r the boxes, stage t of the paper's section 3 is
+
+    r[t] = B[t](P(x, r[t-1]) + P(S(x), r[t-1]))      the box branch
+    m[t] = M[t](P(x, r[t]) + P(S(x), r[t]), f[t-1])   the mask branch, on the boxes that were just refined
+
+where f[t-1] are the features of the mask branch before it, on the same boxes.
 
 B images, R boxes an image, C channels, K classes. Boxes are in pixels of the network's input.
 """
@@ -75,8 +82,8 @@ class HTC(nn.Module):
         )
         self.mean: Tensor
         self.std: Tensor
-        self.register_buffer("mean", torch.tensor([123.675, 116.28, 103.53])[:, None, None], persistent=False)
-        self.register_buffer("std", torch.tensor([58.395, 57.12, 57.375])[:, None, None], persistent=False)
+        for name, values in (("mean", [123.675, 116.28, 103.53]), ("std", [58.395, 57.12, 57.375])):
+            self.register_buffer(name, torch.tensor(values, device="cpu")[:, None, None], persistent=False)
         self.to(memory_format=torch.channels_last)
 
     def _features(self, images: Tensor, sizes: Tensor) -> tuple[list[Tensor], Regions, Tensor | None]:
@@ -99,15 +106,20 @@ class HTC(nn.Module):
         logits, deltas = logits.unflatten(0, boxes.shape[:2]), deltas.view_as(boxes)
         return logits, deltas, box_ops.decode(boxes, deltas.detach(), STAGES[stage].stds, sizes)
 
-    def _mask_logits(self, pooled: Tensor, labels: Tensor, stages: range) -> Iterator[Tensor]:
-        """The masks of these stages. With information flow, the earlier stages' convolutions run too."""
+    def _mask_logits(
+        self, pooled: Tensor, owners: Tensor | None, labels: Tensor, stages: range
+    ) -> Iterator[Tensor]:
+        """These stages' masks, one for each label, of its own pooled box or the one that `owners` names.
+
+        With information flow, the earlier stages' convolutions run too.
+        """
         features = None
         first = 0 if self.settings.mask_flow else stages.start
         for number, head in islice(enumerate(self.mask_heads), first, stages.stop):
             assert isinstance(head, MaskHead)
             features = head(pooled.permute(0, 3, 1, 2), features)
             if number in stages:
-                yield head.masks(features, labels)
+                yield head.masks(features, owners, labels)
 
     @torch.inference_mode()
     def detect(self, images: Tensor, sizes: Tensor, threshold: float) -> list[Instances]:
@@ -121,24 +133,29 @@ class HTC(nn.Module):
             logits, _, boxes = self._refine(stage, regions, boxes, sizes)
             votes.append(logits)
         scores = torch.stack(votes).mean(dim=0).softmax(dim=-1)[..., :-1] * valid[..., None]
-        found = [self._select(*image, threshold) for image in zip(boxes, scores, strict=True)]
+        best = [
+            box_ops.best_of_each_class(*image, threshold, 0.5, self.settings.detections)
+            for image in zip(boxes, scores, strict=True)
+        ]
+        counts = [len(rows) for rows, _ in best]
+        image = torch.arange(len(best)).repeat_interleave(torch.tensor(counts)).to(boxes.device)
+        rows, labels = map(torch.cat, zip(*best, strict=True))
+        masks = self._masks(regions, boxes, image, rows, labels)
+        found = (boxes[image, rows], scores[image, rows, labels], labels, masks)
+        return [Instances(*own) for own in zip(*(part.split(counts) for part in found), strict=True)]
 
-        counts = [len(labels) for _, _, labels in found]
+    def _masks(self, regions: Regions, boxes: Tensor, image: Tensor, rows: Tensor, labels: Tensor) -> Tensor:
+        """Those of `boxes[image, rows]`. A box that is found as several classes is computed once."""
         grid = self.settings.mask_grid
-        masks = scores.new_zeros(0, 2 * grid, 2 * grid)
-        if max(counts):
-            padded = nn.utils.rnn.pad_sequence([boxes for boxes, _, _ in found], batch_first=True)
-            real = torch.arange(max(counts)) < torch.tensor(counts)[:, None]
-            pooled = regions.pool(padded, grid)[real.flatten()]
-            stages = range(0 if self.settings.average_masks else len(STAGES) - 1, len(STAGES))
-            labels = torch.cat([labels for _, _, labels in found])
-            masks = torch.stack(list(self._mask_logits(pooled, labels, stages))).sigmoid().mean(dim=0)
-        return [Instances(*image, own) for image, own in zip(found, masks.split(counts), strict=True)]
-
-    def _select(self, boxes: Tensor, scores: Tensor, threshold: float) -> tuple[Tensor, Tensor, Tensor]:
-        """The best (box, class) pairs of one image, after suppression within each class."""
-        rows, labels = box_ops.best_of_each_class(boxes, scores, threshold, 0.5, self.settings.detections)
-        return boxes[rows], scores[rows, labels], labels
+        if not len(labels):
+            return boxes.new_zeros(0, 2 * grid, 2 * grid)
+        chosen = torch.zeros_like(boxes[..., 0], dtype=torch.bool)
+        chosen[image, rows] = True
+        padded = nn.utils.rnn.pad_sequence([own[keep] for own, keep in zip(boxes, chosen, strict=True)], True)
+        owners = image * padded.shape[1] + chosen.cumsum(dim=1)[image, rows] - 1
+        stages = range(0 if self.settings.average_masks else len(STAGES) - 1, len(STAGES))
+        logits = self._mask_logits(regions.pool(padded, grid), owners, labels, stages)
+        return torch.stack(list(logits)).sigmoid().mean(dim=0)
 
     def forward(self, images: Tensor, sizes: Tensor, truth: Truth) -> dict[str, Tensor]:
         """The weighted losses of a batch. On a GPU, nothing here waits for a result."""
@@ -173,6 +190,6 @@ class HTC(nn.Module):
         boxes, match = samples.boxes[:, :count], samples.match[:, :count]
         positive, labels = samples.positive[:, :count].flatten(), truth.labels.gather(1, match).flatten()
         wanted = mask_targets(boxes, match, truth, 2 * grid)
-        (logits,) = self._mask_logits(regions.pool(boxes, grid), labels, range(stage, stage + 1))
+        (logits,) = self._mask_logits(regions.pool(boxes, grid), None, labels, range(stage, stage + 1))
         errors = F.binary_cross_entropy_with_logits(logits, wanted, reduction="none").mean(dim=(1, 2))
         return (errors * positive).sum() / positive.sum().clamp(min=1)

@@ -1,7 +1,7 @@
 """Reading mmdetection's HTC checkpoints, without running any code from them."""
 
-import pickle
 import re
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,7 @@ _RENAMES = (
     (r"\.upsample", ".enlarge"),
 )
 _UNUSED_COCO_IDS = (12, 26, 29, 30, 45, 66, 68, 69, 71, 83)
+_MAX_BYTES = 2 << 30  # unpacked; an R50 with its optimiser's state has a third of this
 
 
 def our_name(name: str) -> str:
@@ -44,6 +45,8 @@ def our_name(name: str) -> str:
 def read_checkpoint(path: Path) -> tuple[Settings, dict[str, Tensor]]:
     content = _unpickle(path)
     tensors = {our_name(name): tensor for name, tensor in content.get("state_dict", content).items()}
+    if any(tensor.nbytes > tensor.untyped_storage().nbytes() for tensor in tensors.values()):
+        raise ValueError("a tensor is larger than its data")
     for stage in range(3):
         # mmdetection flattens pooled features as (channel, y, x), and we as (y, x, channel).
         name = f"box_heads.{stage}.fc1.weight"
@@ -82,19 +85,28 @@ def _inert_class() -> type:
     return Inert
 
 
+def _unpacked_size(path: Path) -> int:
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())
+
+
 def _unpickle(path: Path) -> dict[str, Any]:
     remedy = "Name an HTC checkpoint from mmdetection, or a file from `roomsmith train segmenter`."
     try:
         with path.open("rb") as file:
             zipped = file.read(2) == b"PK"  # torch lists the names in no file of its older format
+        if zipped and _unpacked_size(path) > _MAX_BYTES:
+            raise InputError(f"{path}: unpacks to more than the limit of {_MAX_BYTES >> 30} GiB. {remedy}")
         foreign = torch.serialization.get_unsafe_globals_in_checkpoint(path) if zipped else []
         with torch.serialization.safe_globals([(_inert_class(), name) for name in foreign]):
             content = torch.load(path, map_location="cpu", weights_only=True)
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. {remedy}") from error
-    except (pickle.UnpicklingError, EOFError, IndexError, RuntimeError, ValueError) as error:
+    except Exception as error:  # a damaged pickle can fail with any error
         raise InputError(
-            f"{path}: is no checkpoint, or cannot be read without running code. {remedy}"
+            f"{path}: is cut short, is no checkpoint, or cannot be read without running code. {remedy}"
         ) from error
     if not isinstance(content, dict):
         raise InputError(f"{path}: holds no named tensors. {remedy}")

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from ..core.errors import InputError
+from ..core.names import plain_name
 from .backbones import Dinov2
 from .htc import HTC
 
@@ -70,8 +71,8 @@ def _from_dinov2(theirs: dict[str, Tensor]) -> dict[str, Tensor]:
 
 def inherit(model: HTC, earlier: HTC) -> None:
     """Copies all that fits. Classes of the same name keep what was learnt; new ones start afresh."""
-    old_rows = {name: row for row, (_, name) in enumerate(earlier.settings.classes)}
-    kept = {row: old_rows[name] for row, (_, name) in enumerate(model.settings.classes) if name in old_rows}
+    old, new = ([plain_name(name) for _, name in one.settings.classes] for one in (earlier, model))
+    kept = {row: old.index(name) for row, name in enumerate(new) if name in old}
     source = earlier.state_dict()
     for name, tensor in model.state_dict().items():
         by_class = name.startswith("box_heads") or (

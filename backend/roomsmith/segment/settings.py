@@ -1,13 +1,16 @@
 """What makes one HTC, and one training run, differ from another. Weight files store both."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from ..core.categories import CATEGORIES
+from ..core.errors import InputError
 
 BUILT_IN_CLASSES = tuple(enumerate(CATEGORIES, 1))
 PRECISIONS = ("auto", "fp32", "bf16")
 THRESHOLD = 0.3  # the lowest score that `annotate` keeps by default
+_LARGEST, _LARGEST_GRID = 8192, 112  # of the numbers in a file's settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,7 @@ class Settings:
     box_hidden: int = 1024
     mask_grid: int = 14  # masks have twice this many cells a side
     class_masks: bool = True  # a mask for each class, rather than one for all
-    anchor_scale: float = 8  # an anchor's side, in strides
+    anchor_scale: float = 8.0  # an anchor's side, in strides
 
     # Detection
     antialias: bool = False  # when reducing an image
@@ -52,6 +55,27 @@ class Settings:
 
     def fitting_scale(self, width: int, height: int) -> float:
         return min(self.image_size[0] / max(width, height), self.image_size[1] / min(width, height))
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Settings":
+        """Raises ValueError or TypeError where the values could not be run."""
+        values = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+        values["classes"] = tuple((int(number), str(name)) for number, name in stored["classes"])
+        settings = cls(**values)
+        for field in fields(cls)[1:]:
+            if not _is_like(value := getattr(settings, field.name), field.default, field.name):
+                raise ValueError(f"its {field.name} is {value!r}")
+        return settings
+
+
+def _is_like(value: Any, default: Any, name: str) -> bool:
+    if isinstance(default, tuple):
+        return all(_is_like(*pair, name) for pair in zip(value, default, strict=True))
+    if isinstance(default, bool | str):
+        return type(value) is type(default)
+    largest = _LARGEST_GRID if name == "mask_grid" else _LARGEST
+    may_be_zero = name.startswith("semantic")
+    return type(value) in (int, type(default)) and (0 < value <= largest or (may_be_zero and value == 0))
 
 
 _COMPACT = Settings(
@@ -130,6 +154,10 @@ class Schedule:
     rate: float = 3e-3  # at its peak; a pretrained backbone gets a share of it
     precision: str = "auto"
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not math.isfinite(self.rate + (self.minutes or 0)):
+            raise InputError("--rate and --minutes must be finite numbers.")
 
     def progress(self, steps: int, seconds: float, images: int) -> float:
         """From 0 to 1."""

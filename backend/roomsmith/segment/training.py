@@ -31,7 +31,7 @@ from .htc import HTC, IGNORED
 from .photometry import distort
 from .pretrained import download_backbone, inherit, load_backbone
 from .settings import Schedule, Settings
-from .validation import evaluate
+from .validation import evaluate, shared_classes
 from .weights import save_model
 
 _WARM_UP = 0.04  # share of the run
@@ -71,7 +71,7 @@ def starting_model(settings: Settings, data: CocoSet, start: HTC | Path | None, 
     if not any(not found["iscrowd"] for found in data.content["annotations"]):
         raise InputError(f"{data.path}: has no annotated object to learn from. Name other data.")
     has_maps = settings.semantic and data.semantic is not None
-    torch.manual_seed(seed)
+    torch.manual_seed(seed % 2**64)
     model = HTC(replace(settings, classes=data.classes, semantic_classes=IGNORED if has_maps else 0))
     if isinstance(start, HTC):
         inherit(model, start)
@@ -187,7 +187,12 @@ class Trainer:
         return progress
 
     def checkpoint(self, path: Path) -> Checkpoint:
+        """Made before the first step."""
+        start = hashlib.sha256()
+        for weight in self.model.parameters():
+            start.update(weight.detach().cpu().contiguous().numpy().data)
         run = {
+            "starting weights": start.hexdigest()[:16],
             "data": hashlib.sha256(self.data.path.read_bytes()).hexdigest()[:16],
             "processes": self.process.count,
             **asdict(self.schedule),
@@ -207,6 +212,10 @@ def train(
         deque(trainer.steps(history, workers), maxlen=0)
         return history
 
+    if validation:
+        shared_classes(
+            (name for _, name in trainer.model.settings.classes), validation
+        )  # refuses now, not later
     layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
     with (
         whole_file(out) as draft,
@@ -237,8 +246,8 @@ def train(
             int8,
             {**asdict(trainer.schedule), "steps": history.step, "images": images},
         )
-        history.draw(curves_path(out))
     checkpoint.path.unlink(missing_ok=True)
+    history.draw(curves_path(out))
     return history
 
 

@@ -1,5 +1,7 @@
 """A model's AP on a COCO set."""
 
+from collections.abc import Iterable
+
 from tqdm import tqdm
 
 from ..core.errors import InputError
@@ -8,12 +10,17 @@ from .coco import CocoSet, Json, check_size
 from .evaluate import as_predictions, matching_ids, score
 
 
+def shared_classes(names: Iterable[str], data: CocoSet) -> dict[str, int]:
+    """The data's id for each of a model's classes that it has. There must be one."""
+    if ids := matching_ids(names, data.content):
+        return ids
+    raise InputError(
+        f"{data.path}: has none of the classes that the weights know. Name other data or weights."
+    )
+
+
 def predict(annotator: Annotator, data: CocoSet, images: list[Json], progress: bool = False) -> list[Json]:
-    ids = matching_ids(annotator.categories.values(), data.content)
-    if not ids:
-        raise InputError(
-            f"{data.path}: has none of the classes that the weights know. Name others with --weights."
-        )
+    ids = shared_classes(annotator.categories.values(), data)
     answers = annotator.stream(map(data.image_path, images))
     predictions = []
     for image, answer in zip(tqdm(images, unit="image", disable=not progress), answers, strict=True):

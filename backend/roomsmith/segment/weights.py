@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..core.errors import InputError
-from ..weight_files import SHIPPED, read_weights, write_weights
+from ..weight_files import SHIPPED, check_finite, read_weights, write_weights
 from .htc import HTC
 from .mmdet_files import read_checkpoint
 from .settings import PRESETS, Settings
@@ -35,15 +35,18 @@ def load_model(path: Path | None = None) -> HTC:
     try:
         if path.suffix.lower() in (".pth", ".pt"):
             settings, tensors = read_checkpoint(path)
+            check_finite(path, tensors)
         else:
             header, tensors = read_weights(path, "segmenter")
-            settings = Settings(**{name: _frozen(value) for name, value in header["network"].items()})
+            settings = Settings.from_json(header["network"])
             for name in [name for name in tensors if name + _SCALE in tensors]:
                 tensors[name] = tensors[name] * tensors.pop(name + _SCALE)
-        with _Uninitialised():
+        with torch.device("meta"), _Uninitialised():  # no memory is taken on the settings' word alone
             model = HTC(settings)
-        model.load_state_dict(tensors)
-    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        model.load_state_dict(tensors, assign=True)
+        tensors.clear()
+        model.to(torch.float32, memory_format=torch.channels_last)
+    except (AttributeError, LookupError, TypeError, ValueError, RuntimeError) as error:
         cause = " ".join(str(error).split())[:200]
         raise InputError(
             f"{path}: holds no HTC that this release can build ({cause}). "
@@ -53,16 +56,12 @@ def load_model(path: Path | None = None) -> HTC:
 
 
 class _Uninitialised(torch.overrides.TorchFunctionMode):
-    """Skips drawing weights that are about to be replaced: it is slow, and moves the caller's seed."""
+    """Skips drawing weights, for which the meta device would spend seconds on imports."""
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if func.__name__.endswith(("uniform_", "normal_")):
             return args[0] if args else kwargs["tensor"]
         return func(*args, **(kwargs or {}))
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def lively_model(settings: Settings, seed: int = 0) -> HTC:
