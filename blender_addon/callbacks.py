@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from roomsmith.core.categories import ROOM_TYPES
+from roomsmith.core.errors import InputError
 
 Items = list[tuple[Any, ...]]
 
@@ -50,7 +51,10 @@ def set_height(settings: Any, value: float) -> None:
 def get_floor_type(floor: Any) -> int:
     from roomsmith.blender.editor.focus import floor_type
 
-    return ROOM_TYPES.index(floor_type(floor))
+    try:
+        return ROOM_TYPES.index(floor_type(floor))
+    except InputError:  # a slip in the custom property, which generating names
+        return 0
 
 
 def set_floor_type(floor: Any, index: int) -> None:

@@ -1,7 +1,5 @@
 """The two kinds of operator: those that are done at once, and those that wait without freezing the window."""
 
-import traceback
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import bpy
@@ -10,6 +8,7 @@ from roomsmith.core.errors import RoomsmithError
 from roomsmith.core.steps import Progress, Steps, finish
 
 from . import state
+from .tasks import Ending, Task
 
 if TYPE_CHECKING:
     from roomsmith.blender.editor.actions import Outcome
@@ -32,16 +31,6 @@ def select_only(objects: list[bpy.types.Object]) -> None:
         layer.objects.active = next((thing for thing in objects if thing.select_get()), layer.objects.active)
 
 
-def redraw() -> None:
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            for region in area.regions:
-                if (
-                    region.type == "UI" or area.type == "PREFERENCES"
-                ):  # not the viewport, which may be rendering
-                    region.tag_redraw()
-
-
 def hand_over(chooser: bpy.types.Operator, operator: Any, **properties: object) -> set[str]:
     """Starts an operator from a list or a file browser, as its own button would."""
     try:
@@ -58,30 +47,17 @@ class Action(bpy.types.Operator):
         raise NotImplementedError
 
     def execute(self, context: Context) -> set[str]:
-        return self.conclude(self.act)
-
-    def conclude(self, work: Callable[[], "Outcome"]) -> set[str]:
         try:
-            outcome = work()
+            ending = Ending.of(self.act())
         except Exception as error:
-            return self.fail(error)
-        self.tell([*(("WARNING", warning) for warning in outcome.warnings), ("INFO", outcome.summary)])
-        return {"FINISHED"}
+            ending = Ending.of_error(error)
+        return self.tell(ending)
 
-    def fail(self, error: Exception) -> set[str]:
-        message = str(error)
-        if not isinstance(error, RoomsmithError):
-            with (log := state.log("add-on")).open("a", encoding="utf-8") as file:
-                traceback.print_exception(error, file=file)
-            message = f"Roomsmith failed unexpectedly: {error!r}. The details are in {log}"
-        self.tell([("ERROR", message)])
-        return {"CANCELLED"}
-
-    def tell(self, notes: list[tuple[str, str]]) -> None:
-        state.notes[:] = notes
-        for level, text in notes:
+    def tell(self, ending: Ending) -> set[str]:
+        ending.show()
+        for level, text in ending.notes:
             self.report({level}, text)
-        redraw()
+        return {"FINISHED" if ending.succeeded else "CANCELLED"}
 
 
 class Job(Action):
@@ -91,12 +67,13 @@ class Job(Action):
     tick = 0.01  # seconds
 
     def steps(self) -> Steps["Outcome"]:
+        """Reads its properties before it first waits: the work may outlast the operator."""
         raise NotImplementedError
 
     def _start(self) -> Steps["Outcome"]:
         # Not in `poll`: a button that it greys out stays dead for as long as the pointer rests on it.
         if self.lane in state.jobs:
-            raise RoomsmithError("Roomsmith is still at work. Wait, or press Esc.")
+            raise RoomsmithError("Roomsmith is still at work. Wait, or cancel that in its panel.")
         return self.steps()
 
     def act(self) -> "Outcome":
@@ -110,55 +87,31 @@ class Job(Action):
         return finish(self._start(), show)
 
     def invoke(self, context: Context, event: Any) -> set[str]:
-        try:
-            self._steps, self._stopping, self.progress = self._start(), False, Progress("Starting")
-        except RoomsmithError as error:
-            self.report({"WARNING"}, str(error))
-            return {"CANCELLED"}
         manager = context.window_manager
         # Closing the preferences must not end a job that was started there.
         window = manager.windows[0] if context.screen.is_temporary else context.window
-        self._timer = manager.event_timer_add(self.tick, window=window)
-        state.jobs[self.lane] = self
-        state.notes.clear()
-        if (result := self._advance(context)) != {"PASS_THROUGH"}:
-            return result
+        try:
+            self._task = Task(self.lane, self._start(), self.tick, window)
+        except RoomsmithError as error:
+            self.report({"WARNING"}, str(error))
+            return {"CANCELLED"}
+        if ending := self._task.advance():
+            return self.tell(ending)
         with context.temp_override(window=window):
             manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Any) -> set[str]:
-        if self._stopping or (event.type == "ESC" and event.value == "PRESS"):
-            self.cancel(context)
-            self.tell([("INFO", "Cancelled")])
-            return {"CANCELLED"}
-        return self._advance(context) if event.type == "TIMER" else {"PASS_THROUGH"}
-
-    def stop(self) -> None:
-        self._stopping = True
+        task = self._task
+        if event.type == "ESC" and event.value == "PRESS":
+            task.stop()
+        if (task.stopped or event.type == "TIMER") and (ending := task.advance()):
+            return self.tell(ending)
+        if task.is_long and "UNDO" not in self.bl_options:
+            task.go_on_alone()
+            return {"FINISHED", "PASS_THROUGH"}
+        return {"PASS_THROUGH"}
 
     def cancel(self, context: Context) -> None:
-        """Blender calls this too, when another file is opened."""
-        if state.jobs.get(self.lane) is self:
-            del state.jobs[self.lane]
-            self._stopping = True
-            context.window_manager.event_timer_remove(self._timer)
-            if context.workspace:
-                context.workspace.status_text_set(None)
-            self._steps.close()
-
-    def _advance(self, context: Context) -> set[str]:
-        try:
-            progress = next(self._steps)
-        except StopIteration as end:
-            outcome = end.value
-            self.cancel(context)
-            return self.conclude(lambda: outcome)
-        except Exception as error:
-            self.cancel(context)
-            return self.fail(error)
-        if progress != self.progress:
-            self.progress = progress
-            context.workspace.status_text_set(f"Roomsmith: {progress.text} (Esc cancels)")
-            redraw()
-        return {"PASS_THROUGH"}
+        """Blender calls this when another file is opened."""
+        self._task.stop()

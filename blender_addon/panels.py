@@ -43,7 +43,10 @@ class ROOMSMITH_PT_main(_Sidebar, bpy.types.Panel):
         floors = [thing for thing in context.selected_objects[:100] if may_be_floor(thing)][:_FLOORS_SHOWN]
         column = layout.column(align=True)
         for floor in floors:
-            column.prop(floor, "roomsmith_floor_type", text=floor.name if len(floors) > 1 else "Type")
+            several = len(floors) > 1
+            column.prop(
+                floor, "roomsmith_floor_type", text=floor.name if several else "Type", translate=not several
+            )
         layout.prop(context.scene.roomsmith, "seed")
         widgets.backend(layout)
         widgets.activity(layout, context)

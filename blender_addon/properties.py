@@ -15,6 +15,8 @@ from bpy.props import (
 )
 
 from roomsmith.core.categories import CATEGORIES, ROOM_TYPES
+from roomsmith.core.room import DEFAULT_HEIGHT
+from roomsmith.segment import settings as segmenter
 
 from . import callbacks
 from .callbacks import Items, title
@@ -75,7 +77,7 @@ BUILDING: dict[str, Any] = {
         FloatProperty,
         "Height (m)",
         "Of the room, unless you have a ceiling",
-        {"default": 2.6, "min": 2, "max": 30, "soft_max": 5},
+        {"default": DEFAULT_HEIGHT, "min": 2, "max": 30, "soft_max": 5},
     ),
     "model": (
         EnumProperty,
@@ -137,7 +139,7 @@ THRESHOLD: dict[str, Any] = {
         FloatProperty,
         "Threshold",
         "Show what scores at least this",
-        {"default": 0.3, "min": 0.05, "max": 1, "subtype": "FACTOR"},
+        {"default": segmenter.THRESHOLD, "min": 0.05, "max": 1, "subtype": "FACTOR"},
     )
 }
 LIKELIHOOD: dict[str, Any] = {

@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from roomsmith.core.library import UserAsset
     from roomsmith.core.torch_builds import TorchBuild
 
+    from .tasks import Task
+
 _LONGEST_LOG = 5_000_000  # bytes
 
-jobs: dict[str, Any] = {}  # the running operators, by lane
+jobs: dict[str, "Task"] = {}  # by lane
 notes: list[tuple[str, str]] = []  # the last action's reports, as their level and text
 _clients: dict[tuple, "Client"] = {}  # at most one, by the preferences that it was made for
 
@@ -154,6 +156,6 @@ def _assets(paths: tuple[Path, ...], stamps: tuple[int, ...]) -> dict[str, "User
 
 def shut_down() -> None:
     for job in list(jobs.values()):
-        job.cancel(bpy.context)
+        job.stop()
     stop_backend()
     notes.clear()

@@ -264,6 +264,25 @@ def outlast_the_preferences(folder: Path) -> Script:
     assert state.backend_device()
 
 
+def outlast_the_operator(folder: Path) -> Script:
+    """A long run must not keep Blender from saving its recovery file."""
+    addon: Any = sys.modules[MODULE]
+    data = Path(os.environ["BLENDER_USER_RESOURCES"], "long")
+    addon.tasks.LONG_SECONDS = 0
+    options: dict[str, Any] = {
+        "count": 1,
+        "views": 1,
+        "size": (64, 48),
+        "quality": "draft",
+        "labels": "exact",
+    }
+    call(bpy.ops.roomsmith.render_dataset, source="NEW", folder=str(data), **options)
+    yield from until(lambda: not window().modal_operators)
+    assert addon.state.jobs, "the run ended with its operator"
+    yield from finished()
+    assert (data / "report.html").exists()
+
+
 def show_preferences(folder: Path) -> Script:
     state = sys.modules[MODULE].state
     state.shut_down()
@@ -286,6 +305,7 @@ def session(extension: str, folder: Path) -> Script:
         undo_in_edit_mode,
         furnish_a_flat,
         render_and_annotate,
+        outlast_the_operator,
         show_preferences,
     ):
         yield from part(folder)

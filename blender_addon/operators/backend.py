@@ -81,7 +81,7 @@ class ROOMSMITH_OT_cancel(_Machine, bpy.types.Operator):
 
     def execute(self, context: Context) -> set[str]:
         if job := state.jobs.get(self.lane):
-            job.stop()
+            job.cancel()
         return {"FINISHED"}
 
 
@@ -94,20 +94,19 @@ class ROOMSMITH_OT_open_logs(_Machine, bpy.types.Operator):
         return bpy.ops.wm.path_open(filepath=str(state.user_folder()))
 
 
+def _sources() -> list[str]:
+    return [library.source for library in state.preferences().libraries]
+
+
 class _OnLibrary(_Machine):
     path: StringProperty(
         name="Path", description="A folder of assets, or a library that Roomsmith has indexed"
     )
 
-    def number(self) -> int | None:
-        sources = [library.source for library in state.preferences().libraries]
-        source = str(state.full_path(self.path).resolve())
-        return sources.index(source) if source in sources else None
-
     def listed_number(self) -> int:
-        if (number := self.number()) is None:
+        if (source := str(state.full_path(self.path).resolve())) not in _sources():
             raise InputError(f"{self.path} is not among the libraries. Add it first.")
-        return number
+        return _sources().index(source)
 
 
 class ROOMSMITH_OT_add_library(_OnLibrary, Job):
@@ -127,7 +126,7 @@ class ROOMSMITH_OT_add_library(_OnLibrary, Job):
         if not is_library(source):
             index = state.user_folder() / "libraries" / f"{zlib.crc32(bytes(source)):08x}"
             outcome = yield from index_library(state.python(), source, index, state.log("library"))
-        if self.number() is None:
+        if str(source) not in _sources():
             library = state.preferences().libraries.add()
             library.name, library.source, library.index = source.name, str(source), str(index)
             bpy.context.preferences.is_dirty = True

@@ -8,8 +8,9 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 from roomsmith.core.errors import InputError
 
 from .. import callbacks, state
-from ..jobs import Action, Context, hand_over, redraw, select_only, selection
+from ..jobs import Action, Context, hand_over, select_only, selection
 from ..properties import CATEGORY_ITEMS, ROOM_TYPE_ITEMS, entries, items_of
+from ..tasks import redraw
 
 if TYPE_CHECKING:
     from roomsmith.blender.editor.actions import Outcome

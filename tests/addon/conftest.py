@@ -39,6 +39,7 @@ def in_blender(extension, tmp_path):
         options = [
             "-q",
             "--tb=short",
+            "-Werror::DeprecationWarning",  # how Blender announces what its next release drops
             "-p",
             "no:cacheprovider",
             "--confcutdir",

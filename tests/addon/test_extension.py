@@ -14,6 +14,7 @@ import pytest
 
 HERE = Path(__file__).parent
 ROOT, INSIDE = HERE.parents[1], HERE / "inside"
+QUICK = [INSIDE / f"{name}.py" for name in ("interface", "generating", "messy", "editing")]
 # Interpreters that have pytest and other versions of bpy.
 OTHER_PYTHONS = [path for path in os.environ.get("ROOMSMITH_TEST_BPY", "").split(os.pathsep) if path]
 
@@ -56,7 +57,7 @@ def test_the_zip_passes_blenders_validation(extension):
 
 
 def test_the_installed_extension_furnishes_and_edits_rooms(in_blender):
-    in_blender(sys.executable, INSIDE / "generating.py", INSIDE / "editing.py")
+    in_blender(sys.executable, *QUICK)
 
 
 @pytest.mark.slow
@@ -69,7 +70,7 @@ def test_the_installed_extension(in_blender, name):
 @pytest.mark.parametrize("python", OTHER_PYTHONS)
 def test_other_versions_of_blender(in_blender, python):
     in_blender(python, ROOT / "tests" / "blender" / "editor", PYTHONPATH=str(ROOT / "backend"))
-    in_blender(python, *(INSIDE / f"{name}.py" for name in ("generating", "editing", "labelling", "backend")))
+    in_blender(python, *QUICK, INSIDE / "labelling.py", INSIDE / "backend.py")
 
 
 @pytest.mark.slow

@@ -92,6 +92,24 @@ def test_flipped_loose_doubled_and_overlapping_faces_give_four_corners(make):
     assert rings(make.mesh(*tiles([(0, 0, 3, 3), (2, 0, 4, 3), (1, 1, 2.5, 2)]))) == RECTANGLE
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_repeated_points_and_slivers_do_not_fill_a_concave_corner(make, seed):
+    rng, corners = np.random.default_rng(seed), []
+    for a, b in zip(L, L[1:] + L[:1], strict=True):
+        for point in np.linspace(a, b, rng.integers(1, 4), endpoint=False):
+            corners += [point + rng.uniform(-1e-4, 1e-4, 2) * (seed % 2) for _ in range(rng.integers(1, 4))]
+    ((outline, *holes),) = [site.rings for site in read_floors(make.polygon(corners))]
+    assert sorted(np.round(outline, 2).tolist()) == sorted(map(list, L)) and not holes
+
+
+def test_a_round_floor_that_is_a_little_uneven_is_whole(make):
+    turns, heights = np.linspace(0, math.tau, 2000, endpoint=False), np.random.default_rng(0).random(2000)
+    (site,) = read_floors(
+        make.polygon(np.column_stack([3 * np.cos(turns), 3 * np.sin(turns), heights / 3000]))
+    )
+    assert len(site.rings) == 1 and site.area == pytest.approx(9 * math.pi, rel=0.002)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_any_heap_of_turned_tiles_reads_as_their_union(make, seed):
     rng = np.random.default_rng(seed)
@@ -139,6 +157,9 @@ def test_what_is_no_floor_is_refused_by_name(make):
     cases = {
         "no level face": make.plane(4, 3, name="Wall", rotation_euler=(1, 0, 0)),
         "not closed": make.mesh(L, [], [(0, 1), (1, 2), (2, 3)], name="Line"),
+        "crosses itself": make.polygon([(0, 0), (6, 0), (6, 4), (9, 2), (0, 3)]),
+        "outline crosses": make.mesh([(0, 0), (4, 3), (4, 0), (0, 3)], [], [(0, 1), (1, 2), (2, 3), (3, 0)]),
+        "NaN": make.polygon([(0, 0), (4, 0), (4, 3), (math.nan, 3), (0, 3)], name="Broken"),
         "no faces": make.mesh([], [], name="Nothing"),
         "under the limit": make.plane(0.4, 0.3, name="Tile"),
         "no mesh": make.linked("Empty", None),

@@ -97,6 +97,32 @@ def test_neighbours_share_a_door_of_the_users_own(make):
     assert rooms[0].openings[0].extra == {"fitted": True} and not rooms[0].objects
 
 
+def test_a_narrow_marker_and_a_square_empty_run_along_their_wall(make):
+    floor = make.plane(4, 3)
+    drafting.add_opening([floor], "window", 0.3)
+    drafting.label([make.linked("Way in", None, location=(4, 1, 1), scale=(0.45, 0.45, 1))], "door")
+    widths = {opening.kind: math.dist(opening.a, opening.b) for opening in room_of(floor).openings}
+    assert widths == pytest.approx({"door": 0.9, "window": 0.3})
+
+
+def test_a_curved_wall_takes_a_door_near_the_cursor(make):
+    floor = make.polygon([(2 * math.cos(turn / 16), 2 * math.sin(turn / 16)) for turn in range(100)])
+    bpy.context.scene.cursor.location = (0, 2, 0)
+    marker = drafting.add_opening([floor], "door")
+    (door,) = room_of(floor).openings
+    assert math.dist(door.a, door.b) == pytest.approx(0.9, abs=1e-3)
+    assert math.dist(marker.matrix_world.translation, (0, 2, 0)) < 0.15
+
+
+def test_of_a_gardens_instances_only_those_near_the_room_are_opened(make):
+    floor, garden = make.plane(4, 3), make.mesh([(-20, -20), (1, 1), (20, 20)], [], instance_type="VERTS")
+    make.boxes(((0, 1), (0, 1), (0, 1)), name="Bush", parent=garden)
+    (bushes,) = [thing for thing in gather() if thing.root == garden]
+    (found,) = surveys(floor)
+    assert len(bushes.meshes) == 3 and len(bushes.triangles(found.site, (0, 0), (4, 3))) == 1
+    assert found.room.objects
+
+
 def test_a_door_in_mid_room_is_named(make):
     floor = make.plane(4, 3)
     drafting.label([make.boxes(((2, 2.1), (1, 1.9), (0, 2)), name="Stray")], "door")

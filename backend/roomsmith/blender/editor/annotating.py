@@ -8,7 +8,7 @@ from pathlib import Path
 
 import bpy
 
-from ...core.client import Client
+from ...core.client import MAX_REQUEST, Client
 from ...core.errors import InputError
 from ...core.steps import Steps
 from ..labels import overridden
@@ -46,7 +46,8 @@ def _file_of(source: str) -> bytes:
     if source in bpy.data.images:
         return _as_shown(bpy.data.images[source])
     try:
-        return Path(bpy.path.abspath(source)).expanduser().read_bytes()
+        with Path(bpy.path.abspath(source)).expanduser().open("rb") as file:
+            return file.read(MAX_REQUEST + 1)  # enough to be refused
     except OSError as error:
         raise InputError(f"{source}: cannot be read: {error.strerror}. Name an image or its file.") from error
 

@@ -1,7 +1,7 @@
 """Floors, doors and windows to start from, and labels on the user's own objects."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import bpy
 import numpy as np
@@ -23,6 +23,7 @@ from .things import gather
 
 WIDTHS = {"door": 0.9, "window": 1.4, "passage": 1.2}  # metres
 _MARGIN = 0.1  # metres of wall beside an opening
+_BEND = 1.03  # a curve that takes an opening is at most this much longer than its chord
 _DEPTH = 0.4  # metres: a marker shows on both sides of its wall
 _QUADS = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
@@ -50,7 +51,8 @@ def add_opening(
     cursor, width = np.array(bpy.context.scene.cursor.location), width or WIDTHS[kind]
     target = targets[0] if len(targets) == 1 else target_at(cursor, targets)
     point, places = target.site.local(cursor)[:2], []
-    for wall in walls_of(target.survey(gather()).room):
+    walls = walls_of(target.survey(gather()).room)
+    for wall in (*walls, *_chords(walls, width + 2 * _MARGIN)):
         along = float((point - wall.a) @ (math.cos(wall.angle), math.sin(wall.angle)))
         for start, end in remainder((0, wall.length), [(span.start, span.end) for span in wall.spans]):
             if end - start >= width + 2 * _MARGIN:
@@ -64,6 +66,17 @@ def add_opening(
     return _add_marker(target.site, wall, kind, middle, width)
 
 
+def _chords(walls: list[Wall], length: float) -> Iterator[Wall]:
+    """Straight lines across free stretches of gently curved wall, of this length where there is room."""
+    short = {wall.a: wall for wall in walls if wall.length < length and not wall.spans}
+    for start in short:
+        end, way = start, 0.0
+        while end in short and way < length * _BEND:
+            end, way = short[end].b, way + short[end].length
+        if way < math.dist(start, end) * _BEND:
+            yield Wall(start, end)
+
+
 def label(objects: Iterable[bpy.types.Object], name: str | None, like: str = "") -> int:
     """Says what the user's objects are: a category, a kind of opening, or wall, floor or ceiling. None takes
     the label off. A category of the user's own needs `like`, the built-in one whose rules it follows."""
@@ -72,7 +85,7 @@ def label(objects: Iterable[bpy.types.Object], name: str | None, like: str = "")
         raise InputError("None of your own objects is selected. Select those that you want to label.")
     if linked := [thing for thing in own if thing.library]:  # a label on it would not be saved
         raise InputError(f"{linked[0].name!r} is linked from another file. Make a library override of it.")
-    values = _label_values(name, like) if name else {}
+    values = {} if name is None else _label_values(name, like)
     for thing in own:
         for key in (marks.CATEGORY, marks.LIKE, marks.PART, keys.OPENING):
             thing.pop(key, None)

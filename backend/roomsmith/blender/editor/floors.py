@@ -14,13 +14,14 @@ from ...core.room import Ring
 from ...core.walls import clean_ring
 from .. import plan
 from . import space
-from .regions import Polygon, area, polygons_of_loops, polygons_of_triangles
+from .regions import WELD, Polygon, area, polygons_of_loops, polygons_of_triangles
 
 FLOOR_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
 MIN_AREA, MAX_AREA = 1.0, 2000.0  # square metres
 STOREY = 1.9  # metres: faces nearer above one another are the two sides of a slab
 _LEVEL = math.cos(math.radians(1))
 _STEP = 0.002  # metres between the heights of two levels
+_COARSEST = 0.008  # metres between neighbouring 32-bit numbers: 130 km from the origin
 _NARROW = 0.35  # metres: a strip as thin as this is the top of a wall, or a threshold
 
 
@@ -82,7 +83,10 @@ def read_floors(thing: bpy.types.Object) -> list[Site]:
     except InputError as error:
         raise InputError(f"{thing.name!r} is not a floor: {error}") from None
     names = [thing.name] if len(floors) == 1 else [f"{thing.name} {n + 1}" for n in range(len(floors))]
-    return [_site(thing, name, axes, level, partial) for name, level in zip(names, floors, strict=True)]
+    sites = [_site(thing, name, axes, level, partial) for name, level in zip(names, floors, strict=True)]
+    for site in sites:
+        _refuse_if_far(site)
+    return sites
 
 
 def site_of_rings(thing: bpy.types.Object, name: str, rings: list[np.ndarray]) -> Site:
@@ -104,6 +108,15 @@ def _axes(thing: bpy.types.Object) -> np.ndarray:
     return space.frame(matrix[:3, 3], space.heading(matrix), 1 / space.metres_per_unit(bpy.context.scene))
 
 
+def _refuse_if_far(site: Site) -> None:
+    units, metres = np.abs(site.matrix[:3, 3]).max(), 1 / site.matrix[2, 2]
+    if (step := np.spacing(np.float32(units)) * metres) > _COARSEST:
+        raise InputError(
+            f"{site.name!r} lies {units * metres / 1000:,.0f} km from the origin, where Blender places "
+            f"objects only in steps of {100 * step:.0f} cm. Move it to the origin."
+        )
+
+
 def _site(thing: bpy.types.Object, name: str, axes: np.ndarray, level: _Level, partial: bool) -> Site:
     corner = np.min(level.polygon[0], axis=0)
     rings = (clean_ring(as_ring(ring - corner), clockwise=n > 0) for n, ring in enumerate(level.polygon))
@@ -123,15 +136,16 @@ def _levels(
             raise InputError("none of its faces is selected. Select the floor's faces, or leave Edit Mode.")
         if not selected.all():
             thing.data.calc_loop_triangles()
-            faces = space.column(thing.data.loop_triangles, "polygon_index", np.int32)
-            return True, list(_face_levels(space.triangles_of(thing.data, matrix)[selected[faces]]))
+            return True, list(_face_levels(thing.data, matrix, selected))
     evaluated = thing.evaluated_get(depsgraph)
     mesh = evaluated.to_mesh()
     try:
         if mesh is None or not len(mesh.edges):
             raise InputError("it has no faces or edges. Select a floor, or press Add Floor.")
+        if not np.isfinite(space.vertices_of(mesh, matrix)).all():
+            raise InputError("the place of a vertex is not a number (NaN). Delete that vertex.")
         if len(mesh.polygons):
-            return False, list(_face_levels(space.triangles_of(mesh, matrix)))
+            return False, list(_face_levels(mesh, matrix, np.ones(len(mesh.polygons), bool)))
         segments = space.vertices_of(mesh, matrix)[space.column(mesh.edges, "vertices", np.int32, 2)]
     finally:
         evaluated.to_mesh_clear()
@@ -141,9 +155,17 @@ def _levels(
     return False, [_Level(z, polygon) for polygon in polygons_of_loops(segments[..., :2])]
 
 
-def _face_levels(triangles: np.ndarray) -> Iterator[_Level]:
+def _face_levels(mesh: bpy.types.Mesh, matrix: np.ndarray, chosen: np.ndarray) -> Iterator[_Level]:
+    """`chosen` has a flag for each face."""
+    triangles = space.triangles_of(mesh, matrix)
+    faces = space.column(mesh.loop_triangles, "polygon_index", np.int32)
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    triangles = triangles[np.abs(normals[:, 2]) > _LEVEL * np.linalg.norm(normals, axis=1)]
+    flat = np.abs(normals[:, 2]) > _LEVEL * np.linalg.norm(normals, axis=1)
+    # The least unevenness tilts a sliver, so there the heights of its corners decide.
+    used = chosen[faces] & (flat | (np.ptp(triangles[..., 2], axis=1) < WELD / 2))
+    # Whole faces are turned up. A triangle that then faces down cancels what another covers in error.
+    flipped = np.bincount(faces, np.where(used, normals[:, 2], 0))[faces] < 0
+    triangles = np.where(flipped[:, None, None], triangles[:, ::-1], triangles)[used]
     triangles = triangles[np.argsort(triangles[..., 2].min(axis=1))]
     low, high = triangles[..., 2].min(axis=1), np.maximum.accumulate(triangles[..., 2].max(axis=1))
     for level in np.split(triangles, np.flatnonzero(low[1:] > high[:-1] + _STEP) + 1):

@@ -11,6 +11,7 @@ from mathutils import Matrix
 from ...core.errors import RoomsmithError
 from ...core.room import Piece, Ring, Room
 from .. import marks
+from ..lights import is_bulb
 from ..meshes import placement
 from ..scene import Assets, add_piece, build_room, remove_objects, remove_room
 from . import keys, space
@@ -53,7 +54,7 @@ def rebuild(answers: Sequence[Answer], assets: Assets) -> None:
 
     replaced = {uid for answer in answers for uid in answer.replaced}
     old = [t for a in answers for c in a.target.collections() for t in c.objects if t in objects]
-    shell = [thing for thing in old if marks.PART in thing and not _is_bulb(thing)]
+    shell = [thing for thing in old if marks.PART in thing and not is_bulb(thing)]
     remove_objects([*shell, *(thing for thing in objects if thing.session_uid in replaced)])
     for answer, collection in zip(answers, built, strict=True):
         store(collection, answer.target.site, answer.record)
@@ -112,7 +113,7 @@ def _place(piece: Piece) -> np.ndarray:
 
 def _become(thing: bpy.types.Object, model: bpy.types.Object) -> None:
     """Gives a piece another's mesh, place and bulbs, and removes that other."""
-    old_bulbs, new_bulbs = [child for child in thing.children if child.type == "LIGHT"], model.children
+    old_bulbs, new_bulbs = list(filter(is_bulb, thing.children)), model.children
     own = {child: child.matrix_world.copy() for child in thing.children if not child.get(marks.MADE)}
     thing.data, model.data = model.data, thing.data
     thing.matrix_world = model.matrix_world
@@ -126,12 +127,8 @@ def _become(thing: bpy.types.Object, model: bpy.types.Object) -> None:
         child.matrix_world = place
 
 
-def _is_bulb(thing: bpy.types.Object) -> bool:
-    return thing.type == "LIGHT" and thing.parent is not None and is_ours(thing.parent)
-
-
 def _is_lit(collection: bpy.types.Collection) -> bool:
-    return any(_is_bulb(thing) for thing in collection.objects)
+    return any(is_bulb(thing) for thing in collection.objects)
 
 
 def _new_collection(site: Site) -> bpy.types.Collection:

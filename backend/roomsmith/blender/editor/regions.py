@@ -16,13 +16,12 @@ from ...core.walls import clean_ring, signed_area
 Polygon = tuple[Ring, ...]  # the outline, then its holes
 
 WELD = 0.001  # points nearer than this are one
+_SCRAP = 0.05  # square metres
 _MAX_EDGES = 10 * MAX_POINTS  # before those in line are joined
 
 
 def polygons_of_triangles(triangles: np.ndarray) -> list[Polygon]:
-    """What the (T, 3, 2) triangles cover, whichever way they face, welded or not, overlapping or not."""
-    flipped = _cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) < 0
-    triangles = np.where(flipped[:, None, None], triangles[:, ::-1], triangles)
+    """What the counter-clockwise (T, 3, 2) triangles cover, welded or not, overlapping or not."""
     points, edges = _welded(np.stack([triangles, np.roll(triangles, -1, axis=1)], axis=2).reshape(-1, 2, 2))
     return _polygons(points, _uncancelled(_split_at_junctions(points, edges)), even_odd=False)
 
@@ -101,6 +100,8 @@ def _polygons(points: np.ndarray, edges: np.ndarray, *, even_odd: bool) -> list[
     vertices, _, faces, *_ = delaunay_2d_cdt(points.tolist(), edges.tolist(), [], 0, 1e-6, False)
     corners, triangles = np.array(vertices, float), np.array(faces, int).reshape(-1, 3)
     windings = _windings(corners[triangles].mean(axis=1), points.astype(np.float32).astype(float)[edges])
+    if _has_new_corners(points, corners) if even_odd else _area_of(corners[triangles[windings < 0]]) > _SCRAP:
+        raise InputError("its outline crosses itself. Move its corners into order round the room.")
     polygons = []
     for island in _islands(triangles[windings % 2 == 1 if even_odd else windings > 0].tolist()):
         rings = [_ring(corners[loop]) for loop in _loops(island)]
@@ -109,6 +110,15 @@ def _polygons(points: np.ndarray, edges: np.ndarray, *, even_odd: bool) -> list[
         if len(cleaned := clean_ring(outer)) > 2:
             polygons.append((cleaned, *sorted(hole for hole in holes if len(hole) > 2)))
     return sorted(polygons)
+
+
+def _has_new_corners(points: np.ndarray, corners: np.ndarray) -> bool:
+    tree = _tree(points)
+    return any(tree.find((x, y, 0))[2] > 10 * WELD for x, y in corners.tolist())
+
+
+def _area_of(triangles: np.ndarray) -> float:
+    return float(_cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]).sum() / 2)
 
 
 def _ring(corners: np.ndarray) -> tuple[Point, ...]:

@@ -1,6 +1,5 @@
 """Reads a room back from the scene, as it now stands."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,7 @@ import numpy as np
 from ...core.categories import CATEGORIES
 from ...core.errors import InputError
 from ...core.names import known_name
-from ...core.room import OPENING_KINDS, Opening, Piece, Room
+from ...core.room import OPENING_KINDS, Opening, Piece, Ring, Room
 from ...core.walls import OPENING_REACH, walls_of
 from .. import marks, plan
 from . import keys, space
@@ -64,7 +63,7 @@ def survey(
         if marks.CATEGORY in thing.root or (piece.top > CARPET and _is_compact(piece, site)):
             boxed.append((thing.root, piece))
         elif piece.top > CARPET:
-            bulky.append(thing.triangles(site))
+            bulky += thing.triangles(site, low, high)
 
     triangles = np.concatenate(bulky)
     plans = triangles[..., :2]
@@ -135,19 +134,27 @@ def _openings(site: Site, room: Room, things: Sequence[Thing]) -> Iterator[Openi
         if box.top < 0.3 or box.bottom > room.ceiling - 0.2:  # on another storey
             continue
         kind = known_name(f"kind of opening on {name!r}", thing.root[keys.OPENING], OPENING_KINDS)
-        corners = _footprint(box)
-        sides = (corners + np.roll(corners, 1, axis=0)) / 2  # left, front, right, back
-        a, b = as_ring(sides[0::2] if box.size[0] >= box.size[1] else sides[1::2])
         sill = round(max(box.bottom, 0), 3) if kind == "window" else None
         top = None if kind == "passage" else round(box.top, 3)
-        opening = Opening(kind, a, b, sill, top, {} if keys.MARKER in thing.root else {"fitted": True})
-        if math.dist(a, b) > 0.05 and _lies_along_wall(opening, room):
+        is_marker = keys.MARKER in thing.root
+        extra = {} if is_marker else {"fitted": True}
+        ways = (Opening(kind, a, b, sill, top, extra) for a, b in _axes(box, is_marker))
+        if opening := next((way for way in ways if _lies_along_wall(way, room)), None):
             yield opening
         elif _is_centred_in(box, site) and plan.clearance(np.array([box.center[:2]]), site.edges)[0] > 0.02:
             raise InputError(
                 f"the {kind} {name!r} stands in {site.name!r} but not along a wall. Move it into a wall"
                 f"{', closed' if kind == 'door' else ''}, or take its mark off."
             )
+
+
+def _axes(box: Piece, is_marker: bool) -> list[Ring]:
+    """The lines along which an opening with this box may run: its length, or both sides of a near square."""
+    corners = _footprint(box)
+    sides = (corners + np.roll(corners, 1, axis=0)) / 2  # left, front, right, back
+    axes = [0] if is_marker else sorted((0, 1), key=lambda axis: -box.size[axis])
+    least = max(0.05, 0.8 * box.size[axes[0]])
+    return [as_ring(sides[axis::2]) for axis in axes if box.size[axis] > least]
 
 
 def _lies_along_wall(opening: Opening, room: Room) -> bool:

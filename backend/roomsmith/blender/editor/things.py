@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import bpy
 import numpy as np
@@ -30,9 +31,11 @@ class Thing:
             return replace(piece, asset=root.get(marks.ASSET), like=root.get(marks.LIKE))
         return replace(piece, like=root.get(marks.LIKE), extra={"locked": True})
 
-    def triangles(self, site: Site) -> np.ndarray:
-        to_room = np.linalg.inv(site.matrix)
-        return np.concatenate([space.triangles_of(mesh, to_room @ matrix) for mesh, matrix in self.meshes])
+    def triangles(self, site: Site, low: np.ndarray, high: np.ndarray) -> list[np.ndarray]:
+        """Of the parts that reach between two corners of the plan: a garden's many plants stay out."""
+        to_room, boxes = np.linalg.inv(site.matrix), site.local(np.array(self.corners))[..., :2]
+        near = ((boxes.max(axis=1) > low) & (boxes.min(axis=1) < high)).all(axis=1)
+        return [space.triangles_of(mesh, to_room @ matrix) for mesh, matrix in compress(self.meshes, near)]
 
 
 def is_ours(thing: bpy.types.Object) -> bool:
