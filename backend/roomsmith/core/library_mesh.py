@@ -5,6 +5,7 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
@@ -106,7 +107,10 @@ def mesh_bytes(mesh: Mesh) -> bytes:
     arrays = {name: getattr(mesh, name).astype(kind) for name, (kind, _) in _ARRAYS.items()}
     finishes = json.dumps([asdict(finish) for finish in mesh.finishes]).encode()
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, finishes=np.frombuffer(finishes, dtype=np.uint8), **arrays)
+    with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:  # numpy's level is far slower
+        for name, array in {"finishes": np.frombuffer(finishes, dtype=np.uint8), **arrays}.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array)
     return buffer.getvalue()
 
 

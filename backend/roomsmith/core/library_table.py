@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -95,7 +96,7 @@ def _rows(text: str) -> dict[int, Row]:
             )
         elif any(cells):
             row = rows[number] = dict(zip(columns, cells + [""] * len(columns), strict=False))
-            row["id"] = row["id"].lower()
+            row["id"] = unicodedata.normalize("NFC", row["id"].lower())
     if not columns:
         raise InputError(f"has no header. Restore it: {','.join(COLUMNS)}")
     unused = {c for c in columns if c.startswith(_UNNAMED) and not any(row[c] for row in rows.values())}

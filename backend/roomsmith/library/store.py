@@ -15,7 +15,7 @@ def digest(data: bytes) -> str:
 class Store:
     def __init__(self, library: Path) -> None:
         self._library = library
-        self.textures: dict[tuple[str, str], tuple[str, bool]] = {}  # those stored so far, by their sources
+        self.textures: dict[tuple[int, int], tuple[str, bool]] = {}  # those stored so far, by their sources
 
     def put(self, data: bytes, suffix: str) -> str:
         name = digest(data) + suffix

@@ -87,6 +87,11 @@ def under_a_camera(header):
     header["nodes"] = [{"camera": 0, "children": [1], "name": "world"}, {"mesh": 0, "name": "world"}]
 
 
+def under_lines(header):
+    header["meshes"].append({"primitives": [{"attributes": {"POSITION": 0}, "mode": 1}]})
+    header["nodes"] = [{"mesh": 1, "children": [1], "scale": [4] * 3}, {"mesh": 0, "scale": [0.25] * 3}]
+
+
 def specular(header):
     older = {"KHR_materials_pbrSpecularGlossiness": {"diffuseTexture": {"index": 0}}}
     header |= {"materials": [{"extensions": older}], "extensionsRequired": list(older)}
@@ -94,10 +99,11 @@ def specular(header):
 
 PLAIN = {
     "as it is": lambda header: None,
+    "indices as decimals": lambda header: header["nodes"][0].update(mesh=0.0),
     "no scene": lambda header: header.pop("scenes"),
     "flattened": lambda header: header["nodes"][0].update(scale=[1, 0, 1]),
     "another case": lambda header: header["images"][0].update(uri="C:%5Cmaps%5CWOOL.png"),
-    **{change.__name__: change for change in (second_coordinates, under_a_camera, specular)},
+    **{change.__name__: change for change in (second_coordinates, under_a_camera, under_lines, specular)},
 }
 FOR_BLENDER = (sparse, fan, short_coordinates, morphed)
 

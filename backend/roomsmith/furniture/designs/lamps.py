@@ -139,10 +139,6 @@ def reading_lamp(k: Draft) -> None:
         _reflector(k, metal, _DOME, radius, radius, tall, _FLOOR_WATTS * 0.6 if h > 1 else _TABLE_WATTS * 0.6)
 
 
-def _is_flush(k: Draft) -> bool:
-    return k.extent[2] < 0.25
-
-
 def _cord(k: Draft, x: float, low: float) -> None:
     h = k.extent[2]
     k.rod(BLACK, (x, 0, low), (x, 0, h), 0.003)

@@ -9,7 +9,6 @@ from ..design import Draft
 from ..materials import SHADOW
 from ..model import Material
 
-Leg = Callable[[Draft, Material, Point, float], None]  # from its top down to the floor, within a half width
 Base = Callable[[Draft, Material, Span, Span, float], None]  # under a body centred in x, up to a height
 
 _TURNING = smoothed(
@@ -36,10 +35,6 @@ def square_leg(k: Draft, material: Material, top: Point, half: float) -> None:
 
 def tapered_leg(k: Draft, material: Material, top: Point, half: float) -> None:
     k.bar(material, (top[0], top[1], 0), top, 0.6 * half, half)
-
-
-def round_leg(k: Draft, material: Material, top: Point, half: float) -> None:
-    k.rod(material, (top[0], top[1], 0), top, 0.6 * half, half)
 
 
 def turned_leg(k: Draft, material: Material, top: Point, half: float) -> None:

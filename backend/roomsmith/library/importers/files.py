@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 import zipfile
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -152,5 +153,10 @@ class Archive(Files):
 
     def _bytes(self, path: str) -> bytes:
         member = self._members[path]
-        with self._archive.open(member) as stream:
-            return stream.read(member.file_size)  # bounded, even if the archive lies about the size
+        try:
+            with self._archive.open(member) as stream:
+                return stream.read(member.file_size)  # bounded, even if the archive lies about the size
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise InputError(
+                f"{path} is damaged or locked in the archive. Get a whole copy of it."
+            ) from error

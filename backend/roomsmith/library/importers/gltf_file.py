@@ -4,6 +4,7 @@ import base64
 import json
 import struct
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -13,7 +14,7 @@ from ..store import Store
 from .files import MAX_FILE_BYTES, Files
 from .found import Found
 from .meshes import MAX_TRIANGLES, check_triangles
-from .textures import Textures
+from .textures import RECENT, Textures
 
 # trimesh would ignore these, and give a wrong mesh or look.
 _BEYOND_TRIMESH = {
@@ -24,7 +25,7 @@ _BEYOND_TRIMESH = {
     "EXT_meshopt_compression",
 }
 _ABOUT_LOOKS = ("KHR_materials_", "KHR_lights_", "KHR_texture_basisu", "EXT_texture_")
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+TRIANGLES, _FAN = 4, 6  # modes of a primitive; points and lines come before, strips between
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 _MAX_NUMBERS = 50 * MAX_TRIANGLES
 _MAX_PARTS, _MAX_NESTING = 50_000, 200
@@ -35,6 +36,7 @@ class GltfFile:
         self._path, self.textures = path, Textures(files, store)
         self.header, self._chunk = _unpacked(files.read(path))
         self._check_work()
+        self.picture = lru_cache(RECENT)(self._picture)
         self.buffers: list[bytes] = []
         for number, buffer in enumerate(self.header.get("buffers", ())):
             self.buffers.append(self._buffer(buffer.get("uri"), number))
@@ -49,28 +51,26 @@ class GltfFile:
             return b"" if number else self._chunk
         if uri.startswith("data:"):
             return base64.b64decode(uri.partition(",")[2])
-        if found := self._find(uri):
+        if found := self.textures.files.find(self._reference(uri), self._path):
             return self.textures.files.read(found)
         raise InputError(f"its data file {unquote(uri)[:200]} is missing. Put it beside the .gltf.")
 
-    def _find(self, uri: str) -> str | None:
-        find = self.textures.files.find
-        return find(unquote(uri), self._path) or find(uri, self._path)  # not all exporters escape
+    def _reference(self, uri: str) -> str:
+        """Addresses should be escaped, but not all exporters do so."""
+        return uri if "%" in uri and self.textures.files.find(uri, self._path) else unquote(uri)
 
     def _view(self, view: dict[str, Any]) -> memoryview:
         return memoryview(self.buffers[view["buffer"]])[view.get("byteOffset", 0) :][: view["byteLength"]]
 
-    def picture(self, number: int) -> tuple[str, bytes | None]:
+    def _picture(self, number: int) -> tuple[str, bytes | None]:
         """Its name and its file. One that is missing is noted."""
         image = self.header["images"][number]
         if "bufferView" in image:
             return f"texture {number}", bytes(self._view(self.header["bufferViews"][image["bufferView"]]))
         if image["uri"].startswith("data:"):
             return f"texture {number}", base64.b64decode(image["uri"].partition(",")[2])
-        name, found = unquote(image["uri"]), self._find(image["uri"])
-        if found is None:
-            self.textures.note(name, "is missing")
-        return name, None if found is None else self.textures.files.read(found)
+        name = self._reference(image["uri"])
+        return name, self.textures.read(name, self._path)
 
     def _check_work(self) -> None:
         """A few bytes of header can ask for gigabytes, or for ever."""
@@ -90,8 +90,8 @@ class GltfFile:
                 corners = abs(
                     accessors[primitive.get("indices", primitive["attributes"]["POSITION"])]["count"]
                 )
-                mode = primitive.get("mode", _TRIANGLES)
-                triangles += corners // 3 if mode == _TRIANGLES else corners * (mode > _TRIANGLES)
+                mode = primitive.get("mode", TRIANGLES)
+                triangles += corners // 3 if mode == TRIANGLES else corners * (mode > TRIANGLES)
         check_triangles(triangles)
 
     def _shown_nodes(self) -> Iterator[dict[str, Any]]:
@@ -151,6 +151,11 @@ class GltfFile:
         )
 
 
+def _number(text: str) -> float:
+    """The specification lets an index be written as 3.0."""
+    return int(number) if (number := float(text)).is_integer() and abs(number) < 2**32 else number
+
+
 def _unpacked(data: bytes) -> tuple[dict[str, Any], bytes]:
     """The header, and a GLB's binary chunk."""
     try:
@@ -158,7 +163,7 @@ def _unpacked(data: bytes) -> tuple[dict[str, Any], bytes]:
         if data[:4] == b"glTF":
             (length,) = struct.unpack_from("<I", data, 12)
             text, chunk = data[20 : 20 + length], data[28 + length :]
-        header = json.loads(text)
+        header = json.loads(text, parse_float=_number)
         version = str(header["asset"].get("version", "2.0"))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, struct.error) as error:
         raise InputError("is not a glTF file, or is cut short. Export it again.") from error

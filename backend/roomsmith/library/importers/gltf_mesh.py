@@ -9,11 +9,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import trimesh
 
 from ...core.errors import InputError
 from ...core.library_mesh import Finish, Mesh
-from .gltf_file import GltfFile
+from .gltf_file import TRIANGLES, GltfFile
 from .meshes import Y_UP_TO_Z_UP, cleaned, joined
 from .textures import Texture
 
@@ -22,10 +21,10 @@ _NODE_KEYS = ("children", "mesh", "matrix", "translation", "rotation", "scale")
 
 def gltf_mesh(gltf: GltfFile) -> Mesh:
     scene = _geometry(gltf)
-    surfaces = {name: g for name, g in scene.geometry.items() if isinstance(g, trimesh.Trimesh)}
+    surfaces = scene.geometry
     placed = [scene.graph[node] for node in sorted(scene.graph.nodes_geometry)]
     # Animators hide a part by scaling it to nothing.
-    placed = [(m, name) for m, name in placed if name in surfaces and np.linalg.matrix_rank(m[:3, :3]) > 1]
+    placed = [(m, name) for m, name in placed if np.linalg.matrix_rank(m[:3, :3]) > 1]
     numbers = {name: int(surfaces[name].visual.material.name) for _, name in placed}
     finishes = {number: _finish(gltf, number) for number in dict.fromkeys(numbers.values())}
     meshes = {name: _part(surfaces[name], finishes[number]) for name, number in numbers.items()}
@@ -36,8 +35,10 @@ def gltf_mesh(gltf: GltfFile) -> Mesh:
     return cleaned(joined(parts))
 
 
-def _geometry(gltf: GltfFile) -> trimesh.Scene:
-    """Each surface has a bare material, named by the number of its own, or -1."""
+def _geometry(gltf: GltfFile) -> Any:
+    """A trimesh scene. Each surface has a bare material, named by the number of its own, or -1."""
+    import trimesh  # it takes a second to load
+
     source, materials = gltf.header, gltf.header.get("materials", [])
 
     def bare(primitive: dict[str, Any]) -> dict[str, Any]:
@@ -47,13 +48,21 @@ def _geometry(gltf: GltfFile) -> trimesh.Scene:
             attributes["TEXCOORD_0"] = attributes[chosen]
         return primitive | {"attributes": attributes, "material": number + 1, "extensions": {}}
 
+    meshes = [
+        [bare(primitive) for primitive in mesh["primitives"] if primitive.get("mode", TRIANGLES) >= TRIANGLES]
+        for mesh in source["meshes"]
+    ]
+    nodes = [{key: node[key] for key in _NODE_KEYS if key in node} for node in source["nodes"]]
+    for node in nodes:
+        if "mesh" in node and not meshes[node["mesh"]]:
+            del node["mesh"]  # or trimesh would cut off its children
     header = {key: source[key] for key in ("scene", "scenes", "accessors", "bufferViews") if key in source}
     header |= {
         "asset": {"version": "2.0"},
         "buffers": [{"uri": str(number)} for number in range(len(gltf.buffers))],
         "materials": [{"name": str(number)} for number in range(-1, len(materials))],
-        "meshes": [{"primitives": list(map(bare, mesh["primitives"]))} for mesh in source["meshes"]],
-        "nodes": [{key: node[key] for key in _NODE_KEYS if key in node} for node in source["nodes"]],
+        "meshes": [{"primitives": primitives} for primitives in meshes],
+        "nodes": nodes,
     }
     resolver = trimesh.resolvers.ZipResolver({str(number): data for number, data in enumerate(gltf.buffers)})
     return trimesh.load_scene(io.BytesIO(json.dumps(header).encode()), file_type="gltf", resolver=resolver)

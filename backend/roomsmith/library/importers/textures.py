@@ -1,15 +1,17 @@
 """The pictures that a model names: found, checked, scaled down and stored."""
 
 import io
+from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from PIL import Image
 
 from ...core.errors import InputError
-from ..store import Store, digest
+from ..store import Store
 from .files import Files
 
+RECENT = 4  # pictures kept at hand, since hundreds of materials may share one atlas
 _MAX_PIXELS = 100_000_000
 _MAX_SIDE = 2048  # pixels: a room holds dozens of assets, and a worker keeps all their pictures in memory
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "DDS", "PSD", "TGA")  # not EPS, which is a program
@@ -26,6 +28,7 @@ class Textures:
     def __init__(self, files: Files, store: Store) -> None:
         self.files, self._store = files, store
         self.notes: list[str] = []
+        self._content = lru_cache(RECENT)(files.read)
 
     def note(self, reference: str, fault: str) -> None:
         self.notes.append(f"{PureWindowsPath(reference.strip()[-200:]).name[-80:]} {fault}")
@@ -34,13 +37,13 @@ class Textures:
         path = self.files.find(reference, owner)
         if path is None:
             self.note(reference, "is missing")
-        return None if path is None else self.files.read(path)
+        return None if path is None else self._content(path)
 
     def put(self, name: str, data: bytes | None, holes: bytes | None = None) -> Texture:
         """`holes` is the picture whose alpha, or else brightness, cuts holes. It may be `data` itself."""
         if data is None:
             return Texture()
-        key = digest(data), digest(holes or b"")
+        key = hash(data), hash(holes)  # which bytes work out only once
         if key not in self._store.textures:  # the models of a pack often share theirs
             try:
                 content, suffix, cutout = _prepared(data, holes)
