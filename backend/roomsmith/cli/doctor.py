@@ -45,9 +45,9 @@ class Finding:
 @click.command("doctor")
 @click.option("--blender", type=options.PATH, help="Examine this Blender executable, in place of bpy.")
 def command(blender: Path | None) -> None:
-    """Say which devices torch and Cycles see, what is missing, and how to get it.
+    """Say what is missing here, and the command that fixes it.
 
-    The exit status is 1 if there is a problem.
+    Also lists the devices that torch and Cycles see. The exit status is 1 if there is a problem.
     """
     click.echo(f"Roomsmith {__version__} on Python {platform.python_version()}, {platform.platform()}")
     findings = [examine_torch(), _weights(), *examine_blender(blender), *_extras()]
