@@ -232,7 +232,8 @@ def _exported(baked: list[Any], folder: Path, number: int, lost: dict[Any, set[s
     bpy.ops.export_scene.gltf(
         filepath=str(folder / mesh), use_active_scene=True, export_animations=False, export_morph=False
     )
-    bpy.data.libraries.write(str(folder / blend), materials, compress=True)
+    if materials:  # Blender 4.2 crashes on writing none
+        bpy.data.libraries.write(str(folder / blend), materials, compress=True)
     return {
         "mesh": mesh,
         "blend": blend,
