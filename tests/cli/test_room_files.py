@@ -68,6 +68,13 @@ def test_adding_a_piece_passes_over_a_bad_room_but_not_a_bad_category(run):
     assert run("furnish in.jsonl -o out.json --add plnat", GOOD, GOOD)[2].count("Did you mean 'plant'") == 1
 
 
+def test_a_wrong_type_is_named_once(run):
+    assert (
+        run("check in.jsonl --type ofice", GOOD, GOOD)[2]
+        == "Error: unknown room type 'ofice'. Did you mean 'office'?\n"
+    )
+
+
 @pytest.mark.parametrize("line", ["furnish in.jsonl -o -", "check in.jsonl --fix -o /dev/stdout"])
 def test_rooms_can_be_printed(run, tmp_path, line):
     status, printed, _ = run(line, GOOD, GOOD | {"id": 7})

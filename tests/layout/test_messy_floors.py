@@ -87,6 +87,11 @@ def test_survey_coordinates_are_kept_and_change_nothing_else(furnisher, moved_ro
     assert np.allclose([p.center - site for p in there.objects], [p.center for p in here.objects], atol=1e-3)
 
 
+def test_a_corner_mistyped_by_kilometres_does_not_fill_the_sliver(furnisher):
+    (room,) = furnished(furnisher, {"room_type": "office", "floor": [*CORNERS, [0, 1.2], [-3000, 1], [0, 1]]})
+    assert check(room).valid and check(room).complete and len(room.objects) < 40
+
+
 @st.composite
 def simple_polygons(draw):
     """From convex to barely connected, with corners that may be very close or in line."""

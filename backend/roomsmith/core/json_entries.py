@@ -129,7 +129,15 @@ class _Cursor:
             return InputError(NOT_TEXT)
         lines, columns = self._place(self.at)
         line = f"line {lines + 1}, " if self._whole_file else ""
-        return InputError(f"broken JSON at {line}column {columns + 1}: {cause}. {remedy}")
+        ahead = self.text[self.at : self.at + 16]
+        found = repr(ahead) if ahead else "the end"
+        if ahead[:1] in ("/", "#"):
+            remedy = "JSON has no comments: remove it."
+        elif ahead[:1] in ("]", "}") and self.text[: self.at].rstrip().endswith(","):
+            remedy = "Remove the comma before it."
+        return InputError(
+            f"broken JSON at {line}column {columns + 1}: {cause.removesuffix(' at')} at {found}. {remedy}"
+        )
 
     def _place(self, at: int) -> tuple[int, int]:
         lines = self.text.count("\n", 0, at)

@@ -5,11 +5,13 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from .categories import ROOM_TYPES
 from .errors import InputError
 from .files import whole_file
 from .json_entries import NOT_TEXT, Entry, entries_of, lines_of
+from .names import known_name
 from .room import Room
-from .room_json import room_from_json, room_to_json
+from .room_json import UNITS, room_from_json, room_to_json
 
 SUFFIXES = (".json", ".jsonl")
 
@@ -29,7 +31,8 @@ def iter_rooms(
 ) -> Iterator[Room | InputError]:
     """Streams a file's rooms. A bad room comes as its error (which leaves out the file's name), so that it
     costs only itself; a file that cannot be read at all raises."""
-    count = 0
+    count, units = 0, known_name("unit", units, UNITS)  # a wrong option is named once, not for each room
+    room_type = room_type and known_name("room type", room_type, ROOM_TYPES)
     for place, entry in _entries(Path(path)):
         count += 1
         try:

@@ -82,8 +82,10 @@ class Furnisher:
     ) -> Iterator[Room | InputError]:
         """`add`, streamed as `furnish` is."""
         label = category and known_name("category", category, [*CATEGORIES, *self.catalogue.labels])
-        if region and np.isnan(region).any():
-            raise InputError(f"the region {list(region)} holds a NaN. Give X0 Y0 X1 Y1 in metres.")
+        if region and not np.isfinite(region).all():
+            raise InputError(
+                f"the region {list(region)} holds a NaN or infinity. Give X0 Y0 X1 Y1 in metres."
+            )
         _check_seed(seed)
         return drive(self.network, (self._add(room, label, region, seed + number) for number, room in jobs))
 

@@ -167,6 +167,23 @@ def test_atiss_files_are_never_unpickled_and_need_their_class_names(preprocessed
         list(read_training_rooms(preprocessed))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("old", "new"), [('"faces": [0,', f'"faces": [{10**30},'), ("1.05", "1e308")])
+def test_an_endless_number_in_a_house_costs_only_its_room(house, future, old, new):
+    house.write_text(house.read_text().replace(old, new, 1))
+    spoilt, _ = read_training_rooms(house, future)
+    assert isinstance(spoilt, InputError) and "room 'h1_MasterBedroom-1'" in str(spoilt)
+
+
+def test_an_atiss_file_with_words_for_numbers_is_named(preprocessed):
+    file = preprocessed / "h1_Bedroom-7" / "boxes.npz"
+    with np.load(file) as stored:
+        arrays = dict(stored)
+    np.savez(file, **arrays | {"floor_plan_centroid": ["a", "b", "c"]})
+    (error,) = read_training_rooms(preprocessed)
+    assert "boxes.npz: is not a room as ATISS stores it" in str(error)
+
+
 def test_room_files_are_read_from_folders_and_bad_rooms_named(tmp_path, bedroom):
     write_rooms([bedroom], tmp_path / "a" / "one.json")
     (tmp_path / "b.jsonl").write_text('{"room_type": "office", "floor": [[0,0],[3,0],[0,3]]}\n{"id": "x"}\n')

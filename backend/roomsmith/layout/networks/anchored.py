@@ -169,7 +169,7 @@ class AnchoredNetwork(nn.Module):
         state = states[room, place - 1] + self.order(any_order[at].long())  # (N, D)
         category = _log_odds(self.category(state), kinds)
 
-        so_far = torch.cat(list(accumulate(pairs.unbind(1), _maximum)))  # far quicker than cummax
+        so_far = torch.cat(list(accumulate(pairs.unbind(1), torch.maximum)))  # far quicker than cummax
         around = so_far.index_select(0, (place - 1) * len(pairs) + room)  # (N, T, H): about each anchor
         state, anchor = state + self.chosen(kinds), target.anchor[at]
         with self.coarsely(state):
@@ -212,11 +212,6 @@ def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(
         nn.LayerNorm(inputs), nn.Linear(inputs, hidden), nn.SiLU(), nn.Linear(hidden, outputs)
     )
-
-
-def _maximum(first: Tensor, second: Tensor) -> Tensor:
-    """With a gradient that costs a third of `torch.maximum`'s."""
-    return first + (second - first).relu_()
 
 
 def _log_odds(logits: Tensor, index: Tensor) -> Tensor:

@@ -13,6 +13,7 @@ from ..prefix import Prefix
 from ..tiles import tiles
 
 LARGEST, LONGEST = 105.0, 14.5  # m² and metres: the networks have not seen larger floors
+_NARROWEST = 0.9  # metres: a narrower tile is a corridor or a stray corner, and stays empty
 _MOST_SHOWN = 80  # of the pieces that are already there, which leaves tokens for new ones
 
 
@@ -22,7 +23,8 @@ def areas(floor: Floor) -> list[BaseGeometry]:
     if floor.area > LARGEST or math.hypot(x1 - x0, y1 - y0) > LONGEST:
         parts = tiles(floor.polygon, floor.heading, LARGEST, LONGEST)
         if len(parts) > 1:
-            return sorted(parts, key=lambda part: -part.area)
+            parts.sort(key=lambda part: -part.area)
+            return [part for part in parts if not part.buffer(-_NARROWEST / 2).is_empty] or [parts[0]]
     return [floor.polygon]
 
 

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,16 +37,7 @@ def read_boxes(file: Path, names: list[str], tally: Tally) -> Iterator[Room]:
                 LabelledBox(names[row.argmax()], center, 2 * half, yaw)
                 for row, center, half, yaw in zip(classes, centers, halves, yaws, strict=True)
             ]
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        KeyError,
-        IndexError,
-        MemoryError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except Exception as error:  # zipfile, zlib and numpy raise a dozen kinds for a damaged file
         raise InputError(
             f"{file}: is not a room as ATISS stores it ({error}). Preprocess it again."
         ) from error
@@ -63,8 +53,8 @@ def class_names(file: Path) -> list[str]:
     stats = file.absolute().parent.parent / _STATS
     try:
         return [str(name) for name in json.loads(stats.read_bytes())["class_labels"]]
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(
-            f"{stats}: is missing or has no 'class_labels'. Only this file names the classes: keep it beside "
-            "the rooms' folders."
+            f"{stats}: is missing, is not JSON or has no 'class_labels'. Only this file names the classes: "
+            "keep it beside the rooms' folders."
         ) from error

@@ -36,7 +36,7 @@ class Tally:
     counts: dict[str, Counter[str]] = field(default_factory=dict)
 
     def add(self, cause: str, name: str) -> None:
-        self.counts.setdefault(cause, Counter())[name[:80] or "(none)"] += 1
+        self.counts.setdefault(cause, Counter())[repr(name[:80])[1:-1] or "(none)"] += 1
 
     def lines(self) -> Iterator[str]:
         for cause, names in self.counts.items():

@@ -20,7 +20,7 @@ from ...library.importers.obj import read_points
 from .conversion import LabelledBox, Tally, furnished_room, room_type_of, to_plan
 
 _OPENING_KINDS = {"Door": "door", "Window": "window", "BayWindow": "window", "Hole": "passage"}
-_MALFORMED = (KeyError, TypeError, ValueError, IndexError, AttributeError, shapely.errors.GEOSException)
+_MALFORMED = (LookupError, TypeError, ValueError, OverflowError, AttributeError, shapely.errors.GEOSException)
 _TOUCHING = 0.1  # metres between an opening's mesh and the floor's edge
 _NARROWEST = 0.35  # metres: less is the thickness of a door in the wall round the corner
 

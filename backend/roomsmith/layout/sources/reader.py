@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ...core.errors import InputError
 from ...core.room import Room
 from ...core.room_files import SUFFIXES, iter_rooms
@@ -34,9 +36,9 @@ def read_training_rooms(path: Path, future: Path | None = None) -> Iterator[Room
         names = class_names(file) if file.suffix.lower() == ".npz" else None
         try:
             if house is not None and models is not None:
-                yield from rooms_of_house(house, file, models, tally)
+                yield from _quietly(rooms_of_house(house, file, models, tally))
             elif names is not None:
-                yield from read_boxes(file, names, tally)
+                yield from _quietly(read_boxes(file, names, tally))
             else:
                 yield from _rooms_of_file(file)
         except InputError as error:
@@ -45,6 +47,12 @@ def read_training_rooms(path: Path, future: Path | None = None) -> Iterator[Room
             yield error
     for line in tally.lines():
         _log.warning(line)
+
+
+def _quietly(rooms: Iterator[Room | InputError]) -> list[Room | InputError]:
+    """A number that overflows on the way gets its room refused by name, so numpy need not warn."""
+    with np.errstate(all="ignore"):
+        return list(rooms)
 
 
 def _files(path: Path, future: Path | None) -> list[Path]:
