@@ -99,8 +99,8 @@ def assets(job: Job) -> None:
 
 
 def frames(job: Job) -> None:
-    """Views of one room. They are small, since HTC scales each image to its own size."""
+    """Views of one room."""
     from roomsmith.dataset.run import Settings, make_dataset
 
-    settings = Settings(job.seed, job.count, (160, 120), "draft", types=("living_room",), labels="exact")
+    settings = Settings(job.seed, job.count, quality="draft", types=("living_room",), labels="exact")
     make_dataset(job.source, settings, count=1)
