@@ -22,7 +22,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -76,8 +76,8 @@ class Bench:
         for number, interface in enumerate(feature.interfaces):
             ratios = [ratio(times[number], times[0]) if number else "" for times in (small, large)]
             if interface.launches:
-                beyond = [[time - median(small[n]) for time in large[n]] for n in (number, 0)]
-                ratios = ["", ratio(*beyond)]
+                own, python = ([each - median(small[n]) for each in large[n]] for n in (number, 0))
+                ratios = ["", ratio(own, python)]
             yield row(
                 "" if number else f"{name}, {groups[2][0].count} {feature.unit}",
                 interface.name + "*" * interface.launches,
@@ -122,12 +122,12 @@ class Bench:
             yield row(f"`{name}`", f"{median(own):.2f}", ratio(own, times["import torch"], START_UP_GOAL))
 
 
-def ratio(own: list[float], reference: list[float], goal: float = GOAL) -> str:
+def ratio(own: Sequence[float], reference: Sequence[float], goal: float = GOAL) -> str:
     value = round(median(a / b for a, b in zip(own, reference, strict=True)), 2)
     return f"**{value:.2f}**" if value > goal else f"{value:.2f}"
 
 
-def milliseconds(times: list[float]) -> str:
+def milliseconds(times: Sequence[float]) -> str:
     value = 1000 * median(times)
     return f"{value:,.{int(value < 20)}f}"
 

@@ -37,7 +37,7 @@ class Worker(ProcessPoolExecutor):
         with suppress(psutil.Error, OSError):
             own = psutil.Process(next(iter(self._processes)))
             # A child that has just been forked still shows its parent's memory.
-            children = [child for child in own.children(True) if child.cmdline() != child.parent().cmdline()]
+            children = [c for c in own.children(True) if c.cmdline() != psutil.Process(c.ppid()).cmdline()]
             self.peak = max(self.peak, sum(peak_memory(each.pid) for each in (own, *children)))
 
 
