@@ -190,7 +190,7 @@ def main(
         if atiss:
             peer("layout.py", "speed", bench.job(inputs.floors, 600, 0).rooms)
         if blenderproc:
-            peer("blenderproc.py", blenderproc, "--count", 2, "--samples", 128)
+            peer("blenderproc.py", blenderproc, Path(name, "blenderproc"), "--count", 2, "--samples", 128)
         if mmdet:
             peer("segmenter.py", "mmdet", bench.job(inputs.frames, 4, 0).source / "images", "--peer", mmdet)
 
