@@ -238,7 +238,8 @@ ROUND = {
 
 
 def soak(caller: Caller, backend: psutil.Process, minutes: float, share: float, rng: Random) -> bool:
-    """Memory is read once a minute, a few seconds after a request."""
+    """Memory is read once a minute, a few seconds after a request. It leaves out the libraries' pages, which
+    the system takes back when it likes: that could hide a leak."""
 
     def processor_seconds() -> float:
         return sum(backend.cpu_times()[:2]) + time.process_time()
@@ -261,10 +262,12 @@ def soak(caller: Caller, backend: psutil.Process, minutes: float, share: float, 
         time.sleep(max(0, start + (processor_seconds() - spent) / share - time.monotonic()))
         if (now := int((time.monotonic() - start) / 60)) > minute:
             time.sleep(3)
-            minute, megabytes[now] = now, backend.memory_info().rss / 2**20
+            memory = backend.memory_info()
+            minute, megabytes[now] = now, (memory.rss - getattr(memory, "shared", 0)) / 2**20
             say(
-                f"minute {minute}: {megabytes[minute]:.0f} MiB, {backend.num_threads()} threads, "
-                f"{len(backend.net_connections())} sockets, {counts.total()} turns, {failures} failures"
+                f"minute {minute}: {megabytes[minute]:.0f} MiB of {memory.rss / 2**20:.0f} resident, "
+                f"{backend.num_threads()} threads, {len(backend.net_connections())} sockets, "
+                f"{counts.total()} turns, {failures} failures"
             )
     first = min((m for m in megabytes if m >= SETTLED_MINUTES), default=min(megabytes))
     change = megabytes[minute] / megabytes[first] - 1

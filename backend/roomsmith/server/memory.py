@@ -12,6 +12,8 @@ _M_ARENA_MAX = -8
 def prepare() -> None:
     """Call before the first thread starts and before torch loads."""
     # oneDNN keeps machine code for each shape that it meets, and each count of detections is a new shape.
+    # torch's wrapper round it, ideep, has caches of its own, which would take hours to fill.
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
     gc.set_threshold(100_000)  # at the usual 700, collecting takes most of the time of reading a large body
     if _GLIBC:

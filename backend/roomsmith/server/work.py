@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from ..core.errors import InputError
 from ..core.room import Room
 from ..core.room_json import room_to_json
-from ..layout.check import check
+from ..layout.check import Report, judge
+from ..layout.floor import Floor
 from ..layout.sampling.swap import swap
 from . import bodies
 from .models import Models
@@ -46,8 +47,8 @@ class Work:
 
     def check(self) -> Answer:
         asked = bodies.Judge.parse(self._body, self._query)
-        judge = self._models.furnisher(asked.model, asked.catalogue).check if asked.likelihood else check
-        return _listed("reports", self._each(asked, lambda _, room: judge(room).to_json()))
+        check = self._models.furnisher(asked.model, asked.catalogue).check if asked.likelihood else _by_rules
+        return _listed("reports", self._each(asked, lambda _, room: check(room).to_json()))
 
     def fix(self) -> Answer:
         asked = bodies.Judge.parse(self._body, self._query)
@@ -111,6 +112,11 @@ class Work:
     def stop_if_abandoned(self) -> None:
         if self.abandoned.is_set():
             raise Abandoned
+
+
+def _by_rules(room: Room) -> Report:
+    """As `roomsmith.check`, which would read the room a second time."""
+    return judge(room, Floor(room))
 
 
 def _listed(name: str, entries: Iterable[Any]) -> Answer:
