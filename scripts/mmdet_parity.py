@@ -20,7 +20,6 @@ from unittest import mock
 
 import numpy as np
 import torch
-from hotcoco import mask as run_lengths
 from PIL import Image
 from torch import Tensor
 
@@ -101,12 +100,11 @@ def our_losses(model: HTC, batch: Arrays) -> dict[str, Tensor]:
 
 def annotator_for(model: HTC, size: tuple[int, int], precision: str = "fp32") -> Annotator:
     model.settings = replace(model.settings, image_size=size)
-    return Annotator(model, "cpu", THRESHOLD, precision)
+    return Annotator(model, "cpu", THRESHOLD, precision, keep_empty=True)
 
 
 def differences(ours: list[Detection], theirs: list[Any]) -> dict[str, float]:
     """The largest of each kind. Near ties may swap ranks, so detections are paired by name and box."""
-    theirs = [found for found in theirs if run_lengths.area(found[3])]  # we give no empty masks
     worst = {"unmatched": float(abs(len(ours) - len(theirs))), "box": 0.0, "score": 0.0}
     pixels = []  # of each mask: those that differ, and those in either
     for name, score, (x1, y1, x2, y2), rle in theirs:
@@ -124,9 +122,9 @@ def differences(ours: list[Detection], theirs: list[Any]) -> dict[str, float]:
         pixels.append(((twin.mask ^ decode_mask(rle)).sum(), (twin.mask | decode_mask(rle)).sum()))
     wrong, either = np.array(pixels or [(0, 1)]).T
     return worst | {
-        "masks": wrong.sum() / either.sum(),
+        "masks": wrong.sum() / max(1, either.sum()),
         "pixels": wrong.max(),
-        "one mask": (wrong / either).max(),
+        "one mask": (wrong / either.clip(min=1)).max(),
     }
 
 

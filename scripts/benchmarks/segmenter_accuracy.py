@@ -62,14 +62,13 @@ def main() -> None:
         draws.append(score({**truth, "images": renumbered, "annotations": true}, found, shared)["mask"])
 
     result = score(truth, predictions, shared)
-    print(
-        f"{result['images']} images, {result['instances']} instances, {len(result['mask']['by_class'])} classes"
-    )
+    classes = result["mask"]["by_class"]
+    print(f"{result['images']} images, {result['instances']} instances, {len(classes)} classes")
     for figure in ("AP", "AP50"):
         low, high = np.percentile([draw[figure] for draw in draws], (2.5, 97.5))
         print(f"mask {figure} {result['mask'][figure]:.2f} (95%: {low:.1f} to {high:.1f})")
     print(f"box AP {result['box']['AP']:.1f}")
-    print(", ".join(f"{name} {value:.0f}" for name, value in result["mask"]["by_class"].items()))
+    print(", ".join(f"{name} {value:.0f}" for name, value in classes.items()))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def test_r50_has_mmdetections_parameters(r50):
 def test_r50_finds_what_mmdetection_found(parity, r50):
     ours = parity.annotator_for(r50, parity.RECORDED_SIZE)(parity.recorded_image())
     differences = parity.differences(ours, ANSWERS["detections"])
-    assert len(ours) > 50
+    assert len(ours) == 100
     for kind in ("unmatched", "box", "score", "masks", "pixels"):
         assert differences[kind] <= parity.TOLERANCES[kind], kind
 

@@ -30,11 +30,12 @@ class Annotator:
         device: str = "auto",
         threshold: float = 0.05,
         precision: str = "auto",
+        keep_empty: bool = False,  # detections whose mask has no pixel, as mmdetection does
     ) -> None:
         if not 0 <= threshold <= 1:
             raise InputError(f"the threshold {threshold} is no probability. Use a number from 0 to 1.")
         self.device = choose_device(device)
-        self.threshold = threshold
+        self.threshold, self.keep_empty = threshold, keep_empty
         self.precision = known_name("precision", precision, PRECISIONS)
         model = (
             weights if isinstance(weights, HTC) else load_model(None if weights is None else Path(weights))
@@ -101,7 +102,7 @@ class Annotator:
             boxes.tolist(), found.scores.tolist(), found.labels.tolist(), found.masks.cpu(), strict=True
         ):
             mask = paste(cells, box, *fitted.original)
-            if area := int(np.count_nonzero(mask)):
+            if (area := int(np.count_nonzero(mask))) or self.keep_empty:
                 category_id, name = self.model.settings.classes[label]
                 sized = (box[0], box[1], box[2] - box[0], box[3] - box[1])
                 detections.append(Detection(name, category_id, score, sized, encode_mask(mask), area))

@@ -103,10 +103,9 @@ class MaskHead(nn.Module):
         """(R, C, N, N) features, from the pooled ones and those of the stage before."""
         return self.convs(pooled if self.flow is None else pooled + self.flow(earlier))
 
-    def masks(self, features: Tensor, owners: Tensor | None, labels: Tensor) -> Tensor:
-        """(D, 2N, 2N) logits, of each label's class alone. `owners` are their boxes; by default D = R."""
+    def masks(self, features: Tensor, labels: Tensor) -> Tensor:
+        """(R, 2N, 2N) logits, of each box's own class alone."""
         cells = self.enlarge(features).relu_().permute(0, 2, 3, 1)  # (R, 2N, 2N, C)
-        cells = cells if owners is None else cells.index_select(0, owners)
         channel = labels.clamp(0, self.logits.out_channels - 1)
         assert self.logits.bias is not None
         logits = cells.flatten(1, 2) @ self.logits.weight.index_select(0, channel)[..., 0]

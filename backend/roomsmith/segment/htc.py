@@ -119,7 +119,7 @@ class HTC(nn.Module):
             assert isinstance(head, MaskHead)
             features = head(pooled.permute(0, 3, 1, 2), features)
             if number in stages:
-                yield head.masks(features, owners, labels)
+                yield head.masks(features if owners is None else features[owners], labels)
 
     @torch.inference_mode()
     def detect(self, images: Tensor, sizes: Tensor, threshold: float) -> list[Instances]:
