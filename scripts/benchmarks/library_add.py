@@ -31,7 +31,7 @@ main()
 
 def wavy_sofa(suffix: str, triangles: int, folder: Path) -> None:
     side = round((triangles / 2) ** 0.5) + 1
-    u, v = np.mgrid[0 : 1 : side * 1j, 0 : 1 : side * 1j].reshape(2, -1)  # type: ignore[misc]
+    u, v = np.mgrid[0 : 1 : side * 1j, 0 : 1 : side * 1j].reshape(2, -1)
     points = np.column_stack([2 * u, 0.4 + 0.4 * np.sin(9 * u) * np.cos(7 * v), 0.9 * v])
     first = (np.arange(side - 1)[:, None] * side + np.arange(side - 1)).reshape(-1, 1, 1)
     faces = (first + np.array([(0, 1, side), (1, side + 1, side)])).reshape(-1, 3)

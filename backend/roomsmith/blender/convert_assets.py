@@ -60,8 +60,9 @@ def convert(folder: str, max_triangles: int) -> dict[str, Any]:
     for number, asset in enumerate(assets or [None]):
         matrix = _upright(asset)
         _show_as_rendered(shown if asset is None else _objects_of(asset))
-        result = _described(asset) | {"triangles": _triangles(max_triangles), "lost": []}
-        if 0 < result["triangles"] <= max_triangles:
+        triangles = _triangles(max_triangles)
+        result = _described(asset) | {"triangles": triangles, "lost": []}
+        if 0 < triangles <= max_triangles:
             baked = _baked(matrix)
             result |= _exported(baked, Path(folder), number, lost)
             bpy.data.batch_remove([*baked, *(obj.data for obj in baked)])

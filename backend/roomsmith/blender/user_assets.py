@@ -84,7 +84,7 @@ def _original(name: str, finish: Finish, folder: Path) -> bpy.types.Material | N
     except OSError:
         return None
     material, added = wanted.materials[0], _blocks() - before
-    for block in (*added, getattr(material, "node_tree", None)):
+    for block in filter(None, (*added, material and material.node_tree)):
         if getattr(block, "animation_data", None):  # a library may be a stranger's, and drivers are code
             block.animation_data_clear()
         if isinstance(block, bpy.types.Image | bpy.types.NodeTree) and not block.is_embedded_data:

@@ -131,10 +131,10 @@ def read_mesh(path: Path) -> Mesh:
 
 def _finish(entry: dict[str, Any]) -> Finish:
     red, green, blue = map(float, entry["color"])
-    numbers = {key: float(entry[key]) for key in ("roughness", "metallic", "transmission")}
+    numbers: dict[str, Any] = {key: float(entry[key]) for key in ("roughness", "metallic", "transmission")}
     if not all(isinstance(entry[key] or "", str) for key in ("name", *FILES)):
         raise ValueError("a name is no text")
-    return Finish(**entry | numbers | {"color": (red, green, blue)})
+    return replace(Finish(**entry), color=(red, green, blue), **numbers)
 
 
 def _check(mesh: Mesh) -> None:

@@ -16,6 +16,7 @@ from .gltf_file import TRIANGLES, GltfFile
 from .meshes import Y_UP_TO_Z_UP, cleaned, joined
 from .textures import Texture
 
+_SCENE_KEYS = ("scene", "scenes", "accessors", "bufferViews")
 _NODE_KEYS = ("children", "mesh", "matrix", "translation", "rotation", "scale")
 
 
@@ -56,8 +57,8 @@ def _geometry(gltf: GltfFile) -> Any:
     for node in nodes:
         if "mesh" in node and not meshes[node["mesh"]]:
             del node["mesh"]  # or trimesh would cut off its children
-    header = {key: source[key] for key in ("scene", "scenes", "accessors", "bufferViews") if key in source}
-    header |= {
+    header = {
+        **{key: source[key] for key in _SCENE_KEYS if key in source},
         "asset": {"version": "2.0"},
         "buffers": [{"uri": str(number)} for number in range(len(gltf.buffers))],
         "materials": [{"name": str(number)} for number in range(-1, len(materials))],

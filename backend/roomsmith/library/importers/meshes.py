@@ -13,7 +13,9 @@ Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 def check_triangles(count: int) -> None:
     if count > MAX_TRIANGLES:
-        raise InputError(f"has at least {count:,} triangles, over the limit of {MAX_TRIANGLES:,}. Decimate it.")
+        raise InputError(
+            f"has at least {count:,} triangles, over the limit of {MAX_TRIANGLES:,}. Decimate it."
+        )
     if not count:
         raise InputError("has no faces. Export it again as a mesh.")
 

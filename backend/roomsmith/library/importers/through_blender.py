@@ -58,7 +58,8 @@ class Converter:
     def read_gltf(self, gltf: GltfFile) -> Mesh:
         """Blender gets a copy that names no file but ours."""
         with tempfile.TemporaryDirectory(prefix="roomsmith-") as temporary:
-            folder, header = Path(temporary), gltf.header | {"buffers": [], "images": []}
+            folder = Path(temporary)
+            header: dict[str, Any] = gltf.header | {"buffers": [], "images": []}
             for number, data in enumerate(gltf.buffers):
                 (folder / f"{number}.bin").write_bytes(data)
                 header["buffers"].append({"uri": f"{number}.bin", "byteLength": len(data)})
