@@ -126,8 +126,12 @@ def test_the_door_of_a_small_bedroom_stays_clear(furnisher):
     assert not any(footprint(piece).intersects(strip.buffer(-0.005)) for piece in low)
 
 
-def test_each_of_three_desks_has_a_chair_that_faces_it(furnisher):
-    for room in seeds(furnisher, rectangle(5.5, 4.5, "office"), 10, wanted={"desk": 3}):
+@pytest.mark.parametrize("given", [(), (0.9, 2.7, 4.5)])
+def test_each_of_three_desks_has_a_chair_that_faces_it(furnisher, given):
+    desks = tuple(Piece("desk", (x, 4.18, 0.375), (1.2, 0.6, 0.75)) for x in given)
+    for room in seeds(
+        furnisher, replace(rectangle(5.5, 4.5, "office"), objects=desks), 10, wanted={"desk": 3}
+    ):
         assert len(of(room, "desk")) >= 3
         for desk in of(room, "desk"):
             chairs = of(room, "chair", "office_chair")
@@ -185,6 +189,14 @@ def test_each_office_chair_that_is_asked_for_has_its_own_desk(furnisher):
         assert len(of(room, "office_chair")) == 3 <= len(of(room, "desk"))
 
 
+def test_a_seat_brings_no_desk_that_is_there_already_or_unwanted(furnisher, bedroom):
+    desk = Piece("desk", (0.8, 3.18, 0.375), (1.2, 0.6, 0.75))
+    (room,) = seeds(furnisher, replace(bedroom, objects=(desk,)), 1, wanted={"office_chair": 1})
+    assert len(of(room, "desk")) == len(of(room, "office_chair")) == 1
+    (room,) = seeds(furnisher, rectangle(4, 4, "office"), 1, wanted={"office_chair": 2}, unwanted=("desk",))
+    assert not of(room, "desk", "double_bed") and faults([room]) == []
+
+
 def test_no_dining_table_comes_between_sofa_and_tv(furnisher):
     for room in seeds(furnisher, rectangle(7.5, 5, "living_room"), 6, wanted={"dining_table": 1}):
         ends = of(room, "sofa", "corner_sofa")[0], of(room, "tv")[0]
@@ -223,6 +235,12 @@ def test_rooms_made_in_python_get_a_files_checks(bedroom):
 def test_a_wish_of_the_wrong_form_is_refused(bedroom, asked):
     with pytest.raises(InputError, match=r"whole number|is a dict"):
         roomsmith.furnish(bedroom, device="cpu", **asked)
+
+
+def test_without_a_door_the_furnished_part_stays_the_largest(furnisher):
+    dumbbell = shapely.box(0, 0, 4, 3.5) | shapely.box(4, 1, 5, 1.3) | shapely.box(5, 0, 7.8, 2.8)
+    rooms = seeds(furnisher, Room(tuple(dumbbell.exterior.coords), "bedroom"), 3)
+    assert faults(rooms) == [] and all(room.objects for room in rooms)
 
 
 def test_a_floor_whose_doors_do_not_connect_is_named(furnisher):
@@ -299,6 +317,9 @@ def test_adding_suggesting_and_fixing(model, bedroom):
     locked = replace(room, objects=(bed, replace(dresser, extra={"locked": True})))
     stuck = furnisher.fix(locked)
     assert stuck.objects[1] == locked.objects[1] and "dresser 1" in stuck.warnings[-1]
+    assert not check(locked).valid and check(stuck).valid  # the bed has made way to the dresser's front
+    only_odd = replace(room, objects=(bed, replace(locked.objects[1], yaw=-0.6)))
+    assert check(only_odd).odd and furnisher.fix(only_odd).objects == only_odd.objects
 
 
 def test_the_network_finds_what_the_habits_let_pass(furnisher, bedroom):

@@ -54,12 +54,12 @@ def entries_of(text: TextIO) -> Iterator[Entry]:
         while not cursor.take("]"):
             if number and not cursor.take(","):
                 raise cursor.broken("Expecting ',' or ']'")
+            yield f"entry {number + 1}: ", cursor.value()
             number += 1
-            yield f"entry {number}: ", cursor.value()
         if (answer and not cursor.take("}")) or cursor.next_mark():
             raise cursor.broken("More follows the list of rooms")
     except InputError as error:
-        if number < 2:
+        if not number:
             raise
         yield "", InputError(f"{error} Nothing after that was read.")
 

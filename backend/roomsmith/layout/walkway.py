@@ -65,7 +65,10 @@ class Walkway:
             used = [target for box in boxes if (target := access(box, margin)) is not None]
             area = _best_area(floor, boxes, radius, doors, used)
             reached = tuple(target for target in doors + used if shapely.intersects(area, target))
-            return cls(area, reached, radius, None if doors else 0.0), len(reached) == len(doors + used)
+            rival = None if doors else _largest_apart(area, floor, boxes)
+            return cls(area, reached, radius, rival), len(reached) == len(doors + used) and area.area > (
+                rival or 0
+            )
 
         wide, reaches_all = opened(radius, radius + 0.08, 2 * TOLERANCE)
         # There may be a neck that only the rule's own disc gets through.
@@ -111,16 +114,27 @@ def _strip(spans: list[Box], depth: float) -> BaseGeometry:
     return strips[0] if len(strips) == 1 else shapely.union_all(strips)
 
 
-def _best_area(
-    floor: Floor, boxes: Sequence[Box], radius: float, doors: list[BaseGeometry], used: list[BaseGeometry]
-) -> BaseGeometry:
-    """The connected free area that reaches the most doors and then pieces; with no door, the largest."""
+def _free_parts(floor: Floor, boxes: Sequence[Box], radius: float) -> list[BaseGeometry]:
     segments = 3 if radius > RADIUS else 12
     free = floor.shrunk(radius, segments)
     if obstacles := [box.footprint for box in boxes if is_obstacle(box, boxes)]:
         free = free.difference(shapely.union_all(shapely.buffer(obstacles, radius, quad_segs=segments)))
     parts = list(free.geoms) if isinstance(free, shapely.MultiPolygon) else [free]
     shapely.prepare(parts)
+    return parts
+
+
+def _largest_apart(area: BaseGeometry, floor: Floor, boxes: Sequence[Box]) -> float:
+    """The size of the largest free area, as the rule measures it, that is not connected with this one."""
+    parts = _free_parts(floor, boxes, _JUDGED_RADIUS)
+    return max((part.area for part in parts if not part.intersects(area)), default=0.0)
+
+
+def _best_area(
+    floor: Floor, boxes: Sequence[Box], radius: float, doors: list[BaseGeometry], used: list[BaseGeometry]
+) -> BaseGeometry:
+    """The connected free area that reaches the most doors and then pieces; with no door, the largest."""
+    parts = _free_parts(floor, boxes, radius)
     if doors:
         parts = [part for part in parts if shapely.intersects(part, doors).any()] or [shapely.Polygon()]
     if len(parts) == 1 or not doors:

@@ -15,19 +15,18 @@ from ..arrangement import Arrangement
 from ..boxes import Box
 from ..essentials import Essential, lacking
 from ..kinds import KITCHEN_UNITS, mounts
-from ..oddities import oddity
+from ..oddities import oddity, sits_at
 from ..prefix import Prefix
 from ..rules import Rules
 from .brief import Brief, Want
 from .placer import Draft, Placer, Routine
-from .sense import NEEDS, gaps, pair_up, sensible, serving
+from .sense import NEEDS, gaps, pair_up, seated, sensible, serving
 from .views import areas, view
 
 _COMFORTS = (0.8, 0.8, 0.55, 0.55, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0)  # one attempt each
 _ROOMS_RANKED = 3
 _MOST_RAW = 80
-# What is tried in turn for one more seat. A table or desk brings its own, and a desk seats one.
-_WAYS = {"chair": ("chair", "dining_table"), "office_chair": ("desk", "office_chair")}
+_SAT_AT = {"chair": "dining_table", "office_chair": "desk"}
 _EVERYTHING = frozenset({*CATEGORIES, "end"})
 # The network may put these between the essentials, since the rest of their group builds on them.
 _GO_BETWEEN = {
@@ -115,6 +114,7 @@ class _Composer:
 
     def essentials(self, draft: Draft, daring: float) -> Routine[Draft]:
         """When one does not fit, the last pieces are taken back and drawn again."""
+        yield from self.seat_given_desks(draft)
         first, best = len(draft.pieces), None
         for _ in range(2):
             yield from self.supply(draft, self.sought, daring)
@@ -127,6 +127,25 @@ class _Composer:
                 break
             draft.take_back(int(self.placer.rng.integers(1, added)))
         return best or draft
+
+    def seat_given_desks(self, draft: Draft) -> Routine[None]:
+        def at_a_bare_desk(chair: Box) -> bool:
+            return any(sits_at(chair, desk) for desk in bare)
+
+        owed, chairs = self.owed(draft), NEEDS["desk"][0] & self.permitted
+        chairs = chairs.intersection(owed) or chairs
+        while bare := [
+            desk for desk in draft.pieces if desk.kind == "desk" and not seated(desk, draft.room.boxes)
+        ]:
+            placing = self.placer.place(
+                draft, chairs, asks=8, any_order=True, accept=at_a_bare_desk, labels=owed
+            )
+            if not (yield from placing)[1]:
+                break
+
+    def owed(self, draft: Draft) -> dict[str, str]:
+        """The label that is still wanted, for each kind."""
+        return {want.kind: want.label for want in self.brief.wants if want.short(draft.room.boxes)}
 
     def supply(self, draft: Draft, essentials: list[Essential], daring: float) -> Routine[None]:
         """The network chooses the order, among the kinds that are lacking."""
@@ -156,9 +175,11 @@ class _Composer:
                     break
 
     def wish(self, draft: Draft, want: Want) -> Routine[Box | None]:
-        for kind in _WAYS.get(want.kind, (want.kind,)):
-            if kind == "dining_table" != want.kind and want.short(draft.room.boxes) < 2:
-                break  # the next attempt may draw a larger table
+        """Seats that find no place bring one more table or desk, if they are enough to fill it."""
+        kinds, table = [want.kind], _SAT_AT.get(want.kind)
+        if table and want.kind in self.permitted and want.short(draft.room.boxes) >= NEEDS[table][1]:
+            kinds.append(table)
+        for kind in kinds:
             if box := (yield from self.place(draft, frozenset({kind}), asks=8, any_order=True))[1]:
                 return box
         return None
@@ -168,7 +189,7 @@ class _Composer:
         yield from self.supply(draft, self.hoped, 1.0)
         strikes: Counter[str] = Counter()
         barred: set[str] = set()
-        counted = {want.kind for want in self.standing if want.kind in _WAYS and want.count > 1}
+        counted = {want.kind for want in self.standing if want.kind in _SAT_AT and want.count > 1}
         while True:
             kind, box = yield from self.place(draft, self.permitted - counted - barred)
             if kind == "end":
@@ -184,7 +205,7 @@ class _Composer:
         """One piece with what it needs, or nothing."""
         before = len(draft.pieces)
         accept = partial(self.accepts, draft)
-        owed = {want.kind: want.label for want in self.brief.wants if want.short(draft.room.boxes)}
+        owed = self.owed(draft)
         kind, box = yield from self.placer.place(
             draft, kinds & self.permitted, accept=accept, labels=owed, **how
         )

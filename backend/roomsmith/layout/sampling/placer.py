@@ -78,7 +78,7 @@ class Placer:
         `labels` says which of the user's own categories a kind has to be; `fit` asks for exactly this asset.
         """
         kind = "end"
-        for number in range(0 if draft.full else asks):
+        for number in range(asks if kinds and not draft.full else 0):
             proposals = yield self.ask(draft, kinds, any_order, daring + 0.3 * number)
             kind = proposals[0].kind
             if kind == "end":

@@ -7,8 +7,8 @@ import shapely
 
 from ...furniture.assets import is_builtin, suits_room
 from ..arrangement import Arrangement
-from ..boxes import Box, cutting
-from ..kinds import BEDS, KITCHEN_UNITS, SOFAS
+from ..boxes import Box, cutting, near
+from ..kinds import BEDS, KITCHEN_UNITS, SEATS, SOFAS
 from ..oddities import ahead, oddity, sits_at
 from .placer import Draft, Test
 
@@ -39,6 +39,8 @@ def sensible(draft: Draft, room_type: str, box: Box) -> bool:
             return False
     if box.kind == "dining_table" and draft.room.comfort > 0.3 and _intrudes(box, draft.pieces):
         return False
+    if box.kind == "office_chair" and _shares_a_desk(box, draft.pieces):
+        return False
     if box.fit and not suits_room(box.fit.asset, room_type):
         return False
     narrow = box.kind == "wardrobe" and box.hx < 0.3
@@ -64,6 +66,14 @@ def _watches(sofa: Box, screen: Box, room: Arrangement) -> bool:
         return False
     sight = shapely.linestrings([(sofa.x, sofa.y), screen.at(0, -screen.hy)])
     return comfort == 0 or bool(shapely.covers(room.rules.grown_floor, sight))
+
+
+def seated(desk: Box, boxes: list[Box]) -> bool:
+    return any(seat.kind in SEATS and sits_at(seat, desk) for seat in near(desk, boxes, 1.0))
+
+
+def _shares_a_desk(chair: Box, pieces: list[Box]) -> bool:
+    return any(desk.kind == "desk" and sits_at(chair, desk) and seated(desk, pieces) for desk in pieces)
 
 
 def _intrudes(table: Box, pieces: list[Box]) -> bool:
