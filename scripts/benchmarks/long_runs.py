@@ -56,7 +56,7 @@ def writing(frames: int) -> None:
 @main.command()
 @click.option("--rooms", type=click.IntRange(min=2), default=200, show_default=True)
 def memory(rooms: int) -> None:
-    """One Blender that is never restarted, after a tenth of the rooms and after all."""
+    """One Blender that is never restarted, after a tenth of the rooms and after all. Linux only."""
     from roomsmith.blender.cameras import choose_views
     from roomsmith.blender.render import Renderer
     from roomsmith.blender.studio import staged
@@ -67,7 +67,8 @@ def memory(rooms: int) -> None:
         with staged(room_of(number), rng) as built, Renderer(built, RenderSettings("draft")) as renderer:
             for view in choose_views(built, 1, rng, Rig((32, 24))):
                 renderer.render(view)
-        sizes.append(psutil.Process().memory_info().rss / 2**20)
+        used = psutil.Process().memory_info()
+        sizes.append((used.rss - used.shared) / 2**20)  # the system may drop mapped files at any time
     early = max(1, rooms // 10)
     print(f"after room {early}: {sizes[early - 1]:.0f} MB; after room {rooms}: {sizes[-1]:.0f} MB")
 

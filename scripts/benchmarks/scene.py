@@ -102,7 +102,7 @@ def quality(count: int, size: tuple[int, int], samples: int) -> None:
     for name, measured in rows.items():
         seconds, scores = np.array(measured).T
         print(
-            f"{name}: {seconds.mean():.2f} s a frame, {scores.mean():.1f} dB (worst view {scores.min():.1f})"
+            f"{name}: {seconds.mean():.2f} s a frame, {scores.mean():.1f} dB (each view: {scores.round(1).tolist()})"
         )
 
 

@@ -22,14 +22,14 @@ class Effort:
     seed: int = 0
 
 
-EFFORTS = {"draft": Effort(2, prefilter="FAST"), "standard": Effort(16), "high": Effort(128, shortcut=False)}
+EFFORTS = {"draft": Effort(2, prefilter="FAST"), "standard": Effort(16), "high": Effort(128)}
 BOUNCES = 6
 UNDENOISED = 8  # times the samples, where Blender has no denoiser
 FIREFLY = 8.0  # times white: brighter indirect samples are cut down
 THUMBNAIL = (32, 24)  # meters the light, so that fireflies can be told from it
 THUMBNAIL_SAMPLES = 8
 PANORAMA_ROWS = (48, 128)
-PANORAMA_SAMPLES = 4
+PANORAMA_SAMPLES = 4  # at least
 DEFAULT_SETTINGS = RenderSettings()
 
 
@@ -73,7 +73,7 @@ class Renderer:
     def trace(self, view: View, effort: Effort) -> list[np.ndarray]:
         """Linear light, depth and index, all from one render."""
         if effort.shortcut and not self._shortened:
-            self._end_bounces(view)
+            self._end_bounces(view, effort)
         (preview,) = self._stage.shoot(
             view.resized(THUMBNAIL),
             "light",
@@ -92,7 +92,7 @@ class Renderer:
             denoising_prefilter=effort.prefilter,
         )
 
-    def _end_bounces(self, view: View) -> None:
+    def _end_bounces(self, view: View, effort: Effort) -> None:
         """For this view and all later ones. Small pictures get a small panorama."""
         rows = int(np.clip(np.sqrt(np.prod(view.size)) / 3, *PANORAMA_ROWS))
         self._undo.enter_context(
@@ -100,7 +100,7 @@ class Renderer:
                 self._stage,
                 self.built,
                 rows,
-                samples=_enough(PANORAMA_SAMPLES),
+                samples=_enough(max(PANORAMA_SAMPLES, effort.samples // 4)),
                 diffuse_bounces=BOUNCES - 1,
                 sample_clamp_indirect=0,
                 use_denoising=can_denoise(),
