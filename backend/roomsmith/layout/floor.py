@@ -64,7 +64,7 @@ def _smoothed(ring: Ring) -> Ring:
     """A traced or coarsely rounded wall is a run of tiny steps, against none of which a piece could stand."""
     if len(ring) <= _MANY_CORNERS:
         return ring
-    return tuple(shapely.linearrings(ring).simplify(_ROUGHNESS).coords)[:-1]
+    return tuple((x, y) for x, y in shapely.linearrings(ring).simplify(_ROUGHNESS).coords[:-1])
 
 
 def _straightened(ring: Ring) -> Ring:

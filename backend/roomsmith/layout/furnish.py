@@ -59,7 +59,7 @@ class Furnisher:
         return Furnisher(self.network, str(self.device), catalogue)
 
     def furnish(
-        self, jobs: Iterable[tuple[int, Room]], seed: int = 0, wishes: Wishes = _NO_WISHES
+        self, jobs: Iterable[tuple[int, Room | dict[str, Any]]], seed: int = 0, wishes: Wishes = _NO_WISHES
     ) -> Iterator[Room | InputError]:
         """Streams furnished rooms in order; a bad room comes as its error. A room's number and the seed make
         its random stream, so it comes out the same among any other rooms."""
@@ -112,7 +112,9 @@ class Furnisher:
         placer = Placer(self.catalogue, _stream(0, 0))
         return unlikely_pieces(self.network, rules, self._boxes(room), room.room_type, placer)
 
-    def _furnish(self, room: Room, rng: np.random.Generator, brief: Brief, wishes: Wishes) -> Routine[Room]:
+    def _furnish(
+        self, room: Room | dict[str, Any], rng: np.random.Generator, brief: Brief, wishes: Wishes
+    ) -> Routine[Room]:
         room = as_room(room)
         floor, given = Floor(room), self._boxes(room)
         style = _style(room, wishes.style, rng)

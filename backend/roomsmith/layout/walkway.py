@@ -119,7 +119,7 @@ def _free_parts(floor: Floor, boxes: Sequence[Box], radius: float) -> list[BaseG
     free = floor.shrunk(radius, segments)
     if obstacles := [box.footprint for box in boxes if is_obstacle(box, boxes)]:
         free = free.difference(shapely.union_all(shapely.buffer(obstacles, radius, quad_segs=segments)))
-    parts = list(free.geoms) if isinstance(free, shapely.MultiPolygon) else [free]
+    parts: list[BaseGeometry] = list(free.geoms) if isinstance(free, shapely.MultiPolygon) else [free]
     shapely.prepare(parts)
     return parts
 
