@@ -32,6 +32,8 @@ def test_a_file_as_tools_save_it_reads_as_the_clean_one(tmp_path, write_shapes):
         (lambda c: c["images"][0].update(width=20_000, height=20_000), "image 1 .* 100 megapixels"),
         (lambda c: c["images"][0].update(id=-1), "image 1 .* id is -1"),
         (lambda c: c["images"][0].update(file_name="x" * 5000), "1 of its 4 images are missing"),
+        (lambda c: c["categories"][1].update(name=None), "category 2 .* name is empty"),
+        (lambda c: c["images"][0].update(width="n/a"), "image 1 .* width is 'n/a'"),
         (lambda c: c["categories"][1].update(id=90), "category 2 .* used twice"),
         (lambda c: c["categories"][1].update(name="Blue"), "two of its categories are named"),
         (lambda c: c["annotations"][0].update(bbox=[1, 2, float("nan"), 4]), "annotation 1 .* bbox"),

@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -113,8 +114,7 @@ def _read(path: Path) -> Json:
         lists = {key: list(content[key]) for key in ("categories", "images", "annotations")}
         for number, entry in enumerate(lists["categories"], 1):
             where = f"category {number}"
-            name = str(entry["name"]).encode(errors="replace").decode()  # JSON can hold half a character
-            categories[_new_id(entry, categories)] = name.strip()
+            categories[_new_id(entry, categories)] = _name(entry)
         for number, entry in enumerate(lists["images"], 1):
             where = f"image {number}"
             images[_new_id(entry, images)] = _image(entry)
@@ -139,9 +139,16 @@ def _read(path: Path) -> Json:
 def _whole(entry: Json, key: str) -> int:
     """From 7, 7.0 or "7"."""
     value = entry[key]
-    if not (float(value).is_integer() and 0 <= float(value) < 2**53):
-        raise ValueError(f"its {key} is {value!r}, not a whole number from 0 on")
-    return int(float(value))
+    with suppress(TypeError, ValueError):
+        if float(value).is_integer() and 0 <= float(value) < 2**53:
+            return int(float(value))
+    raise ValueError(f"its {key} is {value!r}, not a whole number from 0 on")
+
+
+def _name(entry: Json) -> str:
+    if entry["name"] is None or not (name := str(entry["name"]).strip()):
+        raise ValueError("its name is empty")
+    return name.encode(errors="replace").decode()  # JSON can hold half a character
 
 
 def _new_id(entry: Json, earlier: Container[int]) -> int:
