@@ -101,9 +101,7 @@ def quality(count: int, size: tuple[int, int], samples: int) -> None:
                         rows[name].append((time.perf_counter() - start, psnr(image, reference)))
     for name, measured in rows.items():
         seconds, scores = np.array(measured).T
-        print(
-            f"{name}: {seconds.mean():.2f} s a frame, {scores.mean():.1f} dB (each view: {scores.round(1).tolist()})"
-        )
+        print(f"{name}: {seconds.mean():.2f} s a frame, {scores.mean():.1f} dB, by view {scores.round(1)}")
 
 
 if __name__ == "__main__":
