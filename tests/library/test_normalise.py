@@ -57,6 +57,14 @@ def test_seats_and_beds_are_turned_to_face_forward(shop, make, kind, quarters):
     assert ("turned" in shop.rows()[0]["note"]) == bool(quarters)
 
 
+def test_a_face_that_is_stored_twice_is_kept_once(shop):
+    corners = "v 0 0 0\nv 2 0 0\nv 2 0 -1.4\nv 0 0 -1.4\n"
+    (shop.source / "rug.obj").write_text(2 * corners + "f 1 2 3\nf 1 3 4\nf 7 6 5\nf 4 3 1\n")
+    shop.add()
+    asset = shop.assets()["rug"]
+    assert len(asset.mesh(asset.size).triangles) == 2
+
+
 def test_a_rug_with_no_thickness_lies_above_the_floor(shop):
     (shop.source / "rug.obj").write_text("v 0 0 0\nv 2 0 0\nv 2 0 -1.4\nv 0 0 -1.4\nf 1 2 3 4\n")
     shop.add()

@@ -85,6 +85,14 @@ class Mesh:
             normals=normals,
         )
 
+    def single_faced(self) -> "Mesh":
+        """Without triangles that repeat an earlier one. SketchUp stores each face twice, back to back, and
+        in a render the two shade each other black."""
+        corners = np.sort(_ranks(self.vertices)[self.triangles], axis=1)
+        kept = np.sort(np.unique(_ranks(corners), return_index=True)[1])
+        per_triangle = {name: getattr(self, name) for name in _ARRAYS if name != "vertices"}
+        return replace(self, **{name: array[kept] for name, array in per_triangle.items() if len(array)})
+
     def fitted(self, size: Size) -> "Mesh":
         """The mesh scaled to a box of `size`, with the origin at the box's bottom centre."""
         extents = np.array(self.size)
@@ -95,6 +103,14 @@ class Mesh:
         # Measured from the top, so that a rug with no thickness lies above the floor and not in it.
         origin = np.append((low[:2] + high[:2]) / 2, high[2] - size[2])
         return replace(mesh, vertices=mesh.vertices - origin)
+
+
+def _ranks(rows: np.ndarray) -> np.ndarray:
+    """A number for each row, equal for equal rows. `np.unique` along an axis takes many times as long."""
+    order = np.lexsort(rows.T)
+    ranks = np.zeros(len(rows), np.int64)
+    ranks[order[1:]] = np.diff(rows[order], axis=0).any(axis=1).cumsum()
+    return ranks
 
 
 def turn_matrix(front: str, up: str) -> np.ndarray:

@@ -62,7 +62,9 @@ def normalise(found: Found, clue: Clue, units: str | None = None, up: str | None
         notes.append(f"read as {_UNIT_NAMES[reading.unit]}")
     if reading.z_up and up is None:
         notes.append("read as Z up")
-    mesh = found.mesh.transformed(turn_matrix("bottom", "front") if reading.z_up else np.eye(3))
+    mesh = found.mesh.single_faced().transformed(
+        turn_matrix("bottom", "front") if reading.z_up else np.eye(3)
+    )
     if not stated and (front := _front(mesh, reading)) != "front":
         mesh = mesh.transformed(turn_matrix(front, "top"))
         notes.append(f"turned, since its front seems to be on the {front}")
