@@ -137,7 +137,7 @@ class Client:
                 "GET" if content is None else "POST", path, content, {"Authorization": f"Bearer {token}"}
             )
             with selectors.DefaultSelector() as answer:  # `select` fails in a process with many open files
-                answer.register(connection.sock, selectors.EVENT_READ)  # type: ignore[arg-type]
+                answer.register(connection.sock, selectors.EVENT_READ)
                 while not answer.select(0.002):
                     if time.monotonic() > deadline:
                         raise TimeoutError("timed out")
