@@ -37,6 +37,16 @@ def test_a_run_of_such_steps_ends_the_training():
             optimiser.step(network(torch.full([3], torch.nan)).sum(), 0.1)
 
 
+def test_hardware_without_bf16_takes_nearly_the_same_step_in_fp32(monkeypatch):
+    weights = []
+    for native in (True, False):
+        monkeypatch.setattr("roomsmith.optimiser.has_bf16", lambda _device, native=native: native)
+        network, optimiser = small_network()
+        optimiser.step(network(torch.eye(3)).square().sum(), 0.1)
+        weights.append(network.weight.detach())
+    assert 0 < (weights[0] - weights[1]).abs().max() < 0.003
+
+
 def test_a_loss_in_parts_gives_the_same_step():
     (whole, first), (parted, second) = small_network(), small_network()
     first.step(whole(torch.eye(3)).square().sum(), 0.1)

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import nullcontext
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from .core.errors import InputError
+from .device import has_bf16
 
 _MOST_SKIPPED = 20  # steps in a row
 
@@ -55,7 +58,8 @@ class Optimiser:
         for part in self._parts:
             for group in part.param_groups:
                 group["lr"] = rate * group.get("share", 1.0)
-            part.step()
+            with nullcontext() if has_bf16(self.parameters[0].device) else _WithoutBf16():
+                part.step()
         return True
 
     def moments(self) -> dict[str, Tensor]:
@@ -77,6 +81,13 @@ class Optimiser:
                     like = parameters[int(index)]
                     state[int(index)][name] = torch.empty_like(like).copy_(tensor) if tensor.ndim else tensor
             part.load_state_dict(part.state_dict() | {"state": state})
+
+
+class _WithoutBf16(torch.overrides.TorchFunctionMode):
+    """torch's Muon always multiplies in bf16, which takes twenty times as long where it is emulated."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return args[0].clone() if func is Tensor.bfloat16 else func(*args, **(kwargs or {}))
 
 
 def _matrix(weight: Tensor) -> Tensor:
