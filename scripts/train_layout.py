@@ -41,9 +41,7 @@ def make_shard(work: Path, number: int) -> None:
     rng, catalogue = np.random.default_rng([STREAM, number, 1]), Catalogue()
     types = rng.choice(len(ROOM_TYPES), SHARD, p=TYPE_SHARES)
     rooms = (teach(random_floor(rng, ROOM_TYPES[index]), rng, catalogue) for index in types)
-    shard = TrainingSet.of(
-        training_prefix(r, validate=False) for r in rooms if 0 < len(r.objects) <= MOST_PIECES
-    )
+    shard = TrainingSet.of(training_prefix(r) for r in rooms if 0 < len(r.objects) <= MOST_PIECES)
     with whole_file(path) as draft:
         np.savez(draft, tokens=shard.tokens, heads=shard.heads)
 

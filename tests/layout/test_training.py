@@ -7,8 +7,10 @@ import torch
 
 from roomsmith import Furnisher, InputError, Opening, Piece, Room, write_rooms
 from roomsmith.layout.evaluate import category_kl, classifier_accuracy, describe, variety
+from roomsmith.layout.floor import Floor
 from roomsmith.layout.networks.store import load_network, new_network
 from roomsmith.layout.training import loop
+from roomsmith.layout.training.cleaning import cleaned
 from roomsmith.layout.training.data import TrainingSet, training_prefix
 
 CPU = torch.device("cpu")
@@ -64,6 +66,22 @@ def test_a_faulty_training_room_is_named(taught, run_cli, tmp_path):
     )
     assert done.returncode == 0 and "Trained on 9 rooms" in done.stdout
     assert "bad-7" in done.stderr and "good-" not in done.stderr
+
+
+def test_a_few_faulty_pieces_cost_only_themselves(bedroom):
+    stool = Piece("stool", (2, 2.4, 0.25), (0.4, 0.4, 0.5))
+    sound = (
+        Piece("double_bed", (2, 2.47, 0.45), (1.6, 2.05, 0.9)),
+        Piece("wardrobe", (3, 0.31, 1), (1.2, 0.6, 2), yaw=3.1416),
+        Piece("nightstand", (0.9, 3.28, 0.25), (0.45, 0.4, 0.5)),
+        Piece("vase", (0.9, 3.28, 0.65), (0.15, 0.15, 0.3), on=2),
+    )
+    room = replace(bedroom, objects=(stool, *sound[:3], replace(sound[3], on=3)))
+    kept, faults = cleaned(room, Floor(room))
+    assert kept.objects == sound and len(faults) == 1 and "stool 0" in faults[0]
+    through_the_wall = replace(room, objects=(replace(sound[0], center=(2, 2.6, 0.45)), *sound[1:]))
+    with pytest.raises(InputError, match="double_bed 0"):
+        cleaned(through_the_wall, Floor(room))
 
 
 def test_the_figures_tell_good_rooms_from_bad(taught):

@@ -9,12 +9,14 @@ import click
 from .. import __version__
 from ..core.errors import InputError, RoomsmithError
 
+_HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
+
 
 class _Commands(click.Group):
     """Finds each command as `command` in a module of this package, and loads only the one that runs."""
 
     def __init__(self, name: str, modules: dict[str, str], help: str) -> None:
-        super().__init__(name, help=help, context_settings={"help_option_names": ["-h", "--help"]})
+        super().__init__(name, help=help, context_settings=_HELP)
         self.modules = modules
 
     def list_commands(self, ctx: click.Context) -> list[str]:

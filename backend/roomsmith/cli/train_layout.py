@@ -8,7 +8,9 @@ import click
 
 from ..core.errors import InputError
 from ..core.files import same_file
+from ..core.room import Room
 from ..core.room_files import SUFFIXES
+from ..layout.floor import Floor
 from . import options, training_rooms
 from .stopping import tidy_up_when_terminated
 
@@ -58,15 +60,22 @@ def command(
 
     from ..device import choose_device
     from ..layout.networks.store import load_network, new_network
+    from ..layout.training.cleaning import cleaned
     from ..layout.training.data import TrainingSet, training_prefix
     from ..layout.training.loop import Schedule, train
 
     chosen, seed = choose_device(device), seed % 2**32  # torch takes no endless seed
     torch.manual_seed(seed)
     network = new_network(scratch) if scratch else load_network(model)[0]
-    parts, status = training_rooms.usable(
-        data, future, lambda *room: TrainingSet.of([training_prefix(*room)])
-    )
+
+    def tokens_of(given: Room, floor: Floor) -> TrainingSet:
+        room, faults = cleaned(given, floor)
+        if faults:
+            dropped, more = len(given.objects) - len(room.objects), " and more" * (len(faults) > 1)
+            click.echo(f"Pieces left out of {room.name}: {dropped}, as {faults[0]}{more}.", err=True)
+        return TrainingSet.of([training_prefix(room, floor)])
+
+    parts, status = training_rooms.usable(data, future, tokens_of)
     rooms = TrainingSet.joined(parts)
     start = f"new {scratch}" if scratch else Path(model).name
     tidy_up_when_terminated()

@@ -10,7 +10,7 @@ import torch
 from ...core.errors import InputError
 from ...core.room import Room
 from ..boxes import Box
-from ..check import boxes_of, violations
+from ..check import boxes_of
 from ..floor import Floor
 from ..kinds import mounts
 from ..networks.scenes import Scenes
@@ -57,15 +57,9 @@ class TrainingSet:
             yield Scenes.of_arrays(tokens[rows], heads[rooms, 1:]).turned()
 
 
-def training_prefix(room: Room, floor: Floor | None = None, *, validate: bool = True) -> Prefix:
-    """A furnished room's tokens. Raises InputError for a room that should not be learnt from."""
+def training_prefix(room: Room, floor: Floor | None = None) -> Prefix:
+    """A furnished room's tokens. Raises InputError for a room that is too full."""
     floor, boxes = floor or Floor(room), boxes_of(room)
-    if validate:
-        # Rules about doors and reach are left to the sampler: real homes often break them.
-        faults = [v for v in violations(room, floor, boxes) if v.rule in ("inside", "apart", "supported")]
-        if faults or not boxes:
-            cause = faults[0].message if faults else "it has no objects"
-            raise InputError(f"{room.name}: {cause}. Correct the room to train on it.")
     fullness = room.extra.get("fullness")
     # The teacher's rooms say how full they are, and are in a designer's order already.
     ordered = isinstance(fullness, int | float) and 0 <= fullness <= 1
