@@ -60,6 +60,7 @@ def add(sources: tuple[Path, ...], library: Path, as_json: bool, **settings: Any
     if as_json:
         summary = {
             "added": len(outcome.rows),
+            "to_check": [row["name"] for row in _guessed(outcome.rows)],
             "unclassified": [row["name"] for row in unclassified],
             "skipped": [{"file": file, "cause": cause} for file, cause in outcome.skipped],
             "table": str(library / TABLE),
@@ -73,14 +74,18 @@ def add(sources: tuple[Path, ...], library: Path, as_json: bool, **settings: Any
         raise InputError("the sources hold no object assets. Mark objects or collections as assets.")
 
 
+def _guessed(rows: list[Row]) -> list[Row]:
+    """Those with more to note than where their category came from."""
+    return [row for row in rows if row["category"] and ";" in row["note"]]
+
+
 def _summarise(rows: list[Row], library: Path) -> None:
     counts = Counter(row["category"] for row in rows if row["category"])
     click.echo(f"Indexed {len(rows)} assets in {library}, {counts.total()} of them with a category.")
     if counts:
         click.echo("  " + ", ".join(f"{category} {count}" for category, count in sorted(counts.items())))
-    guessed = [row for row in rows if row["category"] and ";" in row["note"]]
     unclassified = [row for row in rows if not row["category"]]
-    for title, listed in (("To check", guessed), ("Without a category, so not used", unclassified)):
+    for title, listed in (("To check", _guessed(rows)), ("Without a category, so not used", unclassified)):
         if listed:
             click.echo(f"{title} ({len(listed)}):")
             click.echo(

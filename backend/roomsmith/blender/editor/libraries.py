@@ -32,4 +32,5 @@ def index_library(python: Path, source: Path, library: Path, log: Path) -> Steps
         raise InputError(f"No asset was indexed. {cause}. The log is {log}")
     if count := len(found["unclassified"]):
         warnings.append(f"Not used, for want of a category: {count}. Give each one in {found['table']}")
-    return Outcome(f"Assets indexed: {found['added']}", warnings)
+    doubtful = f". To check in {found['table']}: {len(found['to_check'])}" if found["to_check"] else ""
+    return Outcome(f"Assets indexed: {found['added']}{doubtful}", warnings)
