@@ -18,6 +18,7 @@ FORMAT = 1
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 MAX_POINTS = 10_000
 MAX_OBJECTS = 2_000
+MIN_AREA, MAX_AREA = 1.0, 2_000.0  # m²
 MAX_OPENINGS = 1_000
 MAX_COORDINATE = 1e9  # metres: far beyond any survey grid, and millimetres are still exact
 MAX_SIZE = 100.0  # metres, of an object

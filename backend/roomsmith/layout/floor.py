@@ -8,11 +8,10 @@ from shapely.geometry.base import BaseGeometry
 
 from ..core.errors import InputError
 from ..core.room import Ring, Room
+from ..core.room_json import MAX_AREA, MIN_AREA
 from ..core.walls import outline, walls_of
 from .boxes import Box, Boxes
 
-MIN_AREA = 1.0
-MAX_AREA = 2_000.0
 _CHORD = 2.2  # metres: long enough for a bed or a sofa
 _MANY_CORNERS, _ROUGHNESS = 32, 0.02
 

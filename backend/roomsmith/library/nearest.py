@@ -16,7 +16,7 @@ _STEPS_PER_E = 40
 _OFFSET = 0.1  # metres; it keeps a rug's thickness from deciding its choice
 _BASE = 4096
 _MAX_TIES = 32  # sizes; each stands for all the assets that have it
-_MAX_REMEMBERED = 20_000
+_MAX_REMEMBERED = 2_000  # for each category, so that a backend soon stops growing
 # Among many sizes, the cells round about hold enough near ties, and looking there beats measuring them all.
 _MANY, _ENOUGH = 1000, 3
 _ROUND_ABOUT = [

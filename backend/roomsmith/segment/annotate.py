@@ -1,5 +1,6 @@
 """From images to named masks."""
 
+import copy
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
@@ -44,6 +45,12 @@ class Annotator:
         self.categories = dict(model.settings.classes)
         self.batch_pixels = 0 if self.device.type == "cpu" else _GPU_BATCH_PIXELS  # less once memory runs out
         self._lock = threading.Lock()
+
+    def at(self, threshold: float) -> "Annotator":
+        """The same model, not loaded again. No mask is computed for what scores less."""
+        other = copy.copy(self)
+        other.threshold = threshold
+        return other
 
     def __call__(self, image: ImageSource) -> list[Detection]:
         """The detections, best first."""

@@ -69,7 +69,7 @@ class Work:
         asked = bodies.Annotate.read(self._query)
         image = read_image(self._body)
         annotator = self._models.annotator()
-        found = [detection for detection in annotator(image) if detection.score >= asked.threshold]
+        found = annotator.at(asked.threshold)(image)
         answer: dict[str, Any] = {
             "images": [{"id": 1, "width": image.shape[1], "height": image.shape[0]}],
             "categories": [{"id": number, "name": name} for number, name in annotator.categories.items()],

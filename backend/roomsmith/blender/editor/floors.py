@@ -11,13 +11,13 @@ from mathutils.geometry import tessellate_polygon
 
 from ...core.errors import InputError
 from ...core.room import Ring
+from ...core.room_json import MAX_AREA, MIN_AREA
 from ...core.walls import clean_ring
 from .. import plan
 from . import space
 from .regions import WELD, Polygon, area, polygons_of_loops, polygons_of_triangles
 
 FLOOR_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
-MIN_AREA, MAX_AREA = 1.0, 2000.0  # square metres
 STOREY = 1.9  # metres: faces nearer above one another are the two sides of a slab
 _LEVEL = math.cos(math.radians(1))
 _STEP = 0.002  # metres between the heights of two levels
