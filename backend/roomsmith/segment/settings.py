@@ -59,7 +59,7 @@ class Settings:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Settings":
         """Raises ValueError or TypeError where the values could not be run."""
-        values = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+        values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
         values["classes"] = tuple((int(number), str(name)) for number, name in stored["classes"])
         settings = cls(**values)
         for field in fields(cls)[1:]:

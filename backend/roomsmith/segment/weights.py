@@ -45,7 +45,7 @@ def load_model(path: Path | None = None) -> HTC:
             model = HTC(settings)
         model.load_state_dict(tensors, assign=True)
         tensors.clear()
-        model.to(torch.float32, memory_format=torch.channels_last)
+        model.float().to(memory_format=torch.channels_last)
     except (AttributeError, LookupError, TypeError, ValueError, RuntimeError) as error:
         cause = " ".join(str(error).split())[:200]
         raise InputError(
