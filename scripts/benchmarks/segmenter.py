@@ -31,7 +31,7 @@ from roomsmith.segment.weights import load_model
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import mmdet_parity as parity
 
-STEPS = 3
+STEPS = 4
 
 
 def peak_megabytes() -> float:
