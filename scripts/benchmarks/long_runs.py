@@ -6,17 +6,20 @@ python scripts/benchmarks/long_runs.py memory [--rooms 200]
 
 import tempfile
 import time
+from contextlib import closing
 from dataclasses import replace
 
 import click
 import numpy as np
 import psutil
 
-from roomsmith.blender.frames import Frame, RenderSettings, Rig, View
+from roomsmith.blender.frames import Frame, View
 from roomsmith.core.room import Room
-from roomsmith.dataset.frame_files import encode_frame
+from roomsmith.dataset.classes import classes_of
+from roomsmith.dataset.frame_files import Job, encode_frame
 from roomsmith.dataset.plan import Order
-from roomsmith.dataset.settings import Settings, Shard
+from roomsmith.dataset.processes import Worker
+from roomsmith.dataset.settings import Machine, Settings, Shard
 from roomsmith.dataset.writer import Writer
 from roomsmith.furniture.styles import style_name
 from roomsmith.layout.floors import random_floor
@@ -56,21 +59,18 @@ def writing(frames: int) -> None:
 @main.command()
 @click.option("--rooms", type=click.IntRange(min=2), default=200, show_default=True)
 def memory(rooms: int) -> None:
-    """One Blender that is never restarted, after a tenth of the rooms and after all. Linux only."""
-    from roomsmith.blender.cameras import choose_views
-    from roomsmith.blender.render import Renderer
-    from roomsmith.blender.studio import staged
-
+    """A real worker, after a tenth of the rooms, at its largest and after all. Linux only."""
+    settings = Settings(views=1, size=(32, 24), quality="draft", labels="exact")
     sizes = []
-    for number in range(rooms):
-        rng = np.random.default_rng(number)
-        with staged(room_of(number), rng) as built, Renderer(built, RenderSettings("draft")) as renderer:
-            for view in choose_views(built, 1, rng, Rig((32, 24))):
-                renderer.render(view)
-        used = psutil.Process().memory_info()
-        sizes.append((used.rss - used.shared) / 2**20)  # the system may drop mapped files at any time
+    with closing(Worker(Machine("cpu"), ())) as worker:
+        for number in range(rooms):
+            list(worker.render(Job(number, room_of(number), settings, classes_of([])), 1, 0))
+            (process,) = psutil.Process().children()
+            used = process.memory_info()
+            sizes.append((used.rss / 2**20, (used.rss - used.shared) / 2**20))
     early = max(1, rooms // 10)
-    print(f"after room {early}: {sizes[early - 1]:.0f} MB; after room {rooms}: {sizes[-1]:.0f} MB")
+    for name, own in zip(("resident", "private"), np.array(sizes).T, strict=True):
+        print(f"{name}: room {early} {own[early - 1]:.0f} MB, most {own.max():.0f}, last {own[-1]:.0f}")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ faster than following it, and has less noise. Wherever the panorama does not kno
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import bpy
 import numpy as np
@@ -49,7 +50,8 @@ def _copy_materials(shell: list[bpy.types.Object], undo: ExitStack) -> list[bpy.
     return list(copies.values())
 
 
-def _surface(material: bpy.types.Material) -> bpy.types.Node | None:
+def _surface(material: bpy.types.Material) -> Any:
+    """Its Principled BSDF, or None."""
     output = material.node_tree and material.node_tree.get_output_node("CYCLES")
     nodes = [link.from_node for link in output.inputs["Surface"].links] if output else []
     return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)

@@ -16,7 +16,6 @@ from ..core.room import Room
 from ..layout.check import Report, judge
 from . import options
 from .room_stream import RoomStream, is_stream, numbered_name, progress
-from .stopping import tidy_up_when_terminated
 
 if TYPE_CHECKING:
     from ..layout.furnish import Furnisher
@@ -91,7 +90,6 @@ def command(
         for _ in reported():
             pass
     else:
-        tidy_up_when_terminated()
         stream.write(reported(), out)
     if verdicts.total() > 1 and not as_json:
         say(f"{verdicts[True]:,} of {verdicts.total():,} rooms are valid.")

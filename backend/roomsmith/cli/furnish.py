@@ -15,7 +15,6 @@ from ..core.room import Room
 from ..core.room_files import SUFFIXES
 from . import options
 from .room_stream import RoomStream, is_stream, numbered_name, progress
-from .stopping import tidy_up_when_terminated
 
 _PLANS_A_SHEET = 24
 _WARNINGS_SHOWN = 10
@@ -96,7 +95,6 @@ def command(
             else:
                 yield number, result
 
-    tidy_up_when_terminated()
     results = _warning_of(furnished(), variations)
     if as_rooms:
         stream.write((room for _, room in results), out)

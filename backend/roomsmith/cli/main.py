@@ -1,6 +1,7 @@
 """The `roomsmith` command. Each command's module imports torch or bpy only once it runs."""
 
 import io
+import signal
 import sys
 from importlib import import_module
 
@@ -39,7 +40,15 @@ roomsmith.add_command(_Commands("evaluate", {m: f"evaluate_{m}" for m in _MODELS
 click.version_option(__version__, prog_name="roomsmith")(roomsmith)
 
 
+def _tidy_up_when_terminated() -> None:
+    """By default, `kill` and a closed terminal end Python on the spot, and leave half-written drafts."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
 def main() -> None:
+    _tidy_up_when_terminated()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name in another script must not end a report
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from ..core import memory
 from ..core.launcher import end_with_parent
-from ..server import memory
 from . import options
 
 
@@ -42,7 +42,7 @@ def command(
     device: str,
 ) -> None:
     """Run the backend, which furnishes rooms and annotates images over HTTP."""
-    memory.prepare()
+    memory.prepare_backend()
     if attached:
         end_with_parent()
 

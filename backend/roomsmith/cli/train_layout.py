@@ -12,7 +12,6 @@ from ..core.room import Room
 from ..core.room_files import SUFFIXES
 from ..layout.floor import Floor
 from . import options, training_rooms
-from .stopping import tidy_up_when_terminated
 
 
 @click.command("layout")
@@ -78,7 +77,6 @@ def command(
     parts, status = training_rooms.usable(data, future, tokens_of)
     rooms = TrainingSet.joined(parts)
     start = f"new {scratch}" if scratch else Path(model).name
-    tidy_up_when_terminated()
     train(
         network,
         lambda: rooms,

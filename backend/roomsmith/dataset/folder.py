@@ -115,7 +115,7 @@ class Folder:
         self, settings: dict[str, Any], classes: Classes, own: list[str], blender: str
     ) -> None:
         versions = {"roomsmith_version": __version__, "blender_version": blender}
-        first = self.manifest() or versions
+        first: dict[str, Any] = self.manifest() or versions
         later = first.get("continued_with", [])
         manifest = first | {
             "format": FORMAT,

@@ -26,7 +26,7 @@ from .settings import Machine, Settings
 from .worker import MARK
 
 ATTEMPTS = 3  # at a room, or at starting the first worker
-ROOMS_PER_PROCESS = 100  # whatever Blender leaks is given back this often
+ROOMS_PER_PROCESS = 40  # whatever Blender and its heap hold on to is given back this often
 _START_SECONDS = 120
 _COLD_SECONDS = 900  # for a start from a slow network disk, or to compile GPU kernels
 _SLOWEST_PIXEL = {"draft": 2e-4, "standard": 6e-4, "high": 4e-3}  # seconds: far beyond any real machine

@@ -19,6 +19,7 @@ from typing import Any
 from ..blender.frames import RenderSettings, Rig
 from ..core.errors import InputError
 from ..core.library import open_libraries
+from ..core.memory import give_back
 from ..core.room_json import room_from_json
 from . import raw
 from .settings import room_rng
@@ -78,6 +79,7 @@ def _serve(setup: dict[str, Any], jobs: queue.SimpleQueue[str], scratch: Path) -
                     raw.save_frame(scratch, number, frame)
                     _say(view=number)
                     clock.lap("write")
+        give_back()
         clock.lap("build")
         _say(seconds=clock.seconds)
 

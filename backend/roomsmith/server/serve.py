@@ -13,10 +13,10 @@ from pathlib import Path
 
 import uvicorn
 
+from ..core import memory
 from ..core.client import is_loopback
 from ..core.errors import InputError, RoomsmithError
 from ..core.private_files import write_private
-from . import memory
 from .app import Activity, make_app
 from .models import Models
 

@@ -1,4 +1,4 @@
-"""Keeps a backend that runs for days at the size that it had after its first requests."""
+"""Keeps a process that runs for days at the size that it had after its first jobs."""
 
 import ctypes
 import gc
@@ -9,7 +9,7 @@ _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 
 
-def prepare() -> None:
+def prepare_backend() -> None:
     """Call before the first thread starts and before torch loads."""
     # oneDNN keeps machine code for each shape that it meets, and each count of detections is a new shape.
     # torch's wrapper round it, ideep, has caches of its own, which would take hours to fill.
@@ -21,7 +21,7 @@ def prepare() -> None:
 
 
 def give_back() -> None:
-    """Returns to the system what finished requests have left behind."""
+    """Returns to the system what finished jobs have left behind."""
     gc.collect()
     if _GLIBC:
         _GLIBC.malloc_trim(0)
