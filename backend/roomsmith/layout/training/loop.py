@@ -74,20 +74,21 @@ def _fit(
     rng = np.random.default_rng([schedule.seed, step])
     rooms, recent = data(), torch.zeros((), device=device)
     started, saved = time.monotonic() - spent, spent
-    batch = ShrinkingBatch(schedule.batch_tokens, "tokens")
+    batch, healthy = ShrinkingBatch(schedule.batch_tokens, "tokens"), True
 
-    def learn(scenes: Scenes, done: float) -> torch.Tensor:
+    def learn(scenes: Scenes, done: float) -> bool:
         """The loss's graph ends with this call, so a step that runs out of memory frees all of it."""
         rate = min(1.0, done / 0.03 + 0.01) * (1 - math.sqrt(max(0.0, done - 0.3) / 0.7))
         loss = network.loss(scenes)
-        optimiser.step(loss, schedule.rate * rate)
-        return loss.detach()
+        if stepped := optimiser.step(loss, schedule.rate * rate):
+            recent.lerp_(loss.detach(), max(0.02, 1 / (step + 1)))
+        return stepped
 
     with tqdm(total=100, desc="Training", bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}") as bar:
         while (done := schedule.share_done(step, spent)) < 1:
             with batch.attempt():
                 for scenes in rooms.batches(batch.size, rng, device):
-                    recent.lerp_(learn(scenes, done), max(0.02, 1 / (step + 1)))
+                    healthy = learn(scenes, done)
                     step, spent = step + 1, time.monotonic() - started
                     if int(100 * done) > bar.n:
                         bar.set_postfix(
@@ -101,7 +102,7 @@ def _fit(
                 else:
                     rooms = data()
         bar.update(100 - bar.n)
-    if not math.isfinite(recent.item()):
+    if not healthy:
         checkpoint.path.unlink(missing_ok=True)
         raise InputError("training diverged. Lower --rate and run again.")
     return asdict(schedule) | {
