@@ -190,4 +190,3 @@ def test_the_blocks_run(page, inputs, variables, tmp_path):
     output = run_blocks(blocks, folder, variables)
     if page.name.startswith("docs/guides/"):
         OUTCOMES[page.name](folder, output)
-    shutil.rmtree(folder)
