@@ -9,7 +9,7 @@ from roomsmith.blender.cameras import choose_views
 from roomsmith.blender.devices import choose_device, gpus
 from roomsmith.blender.frames import SHELL_CLASSES, RenderSettings, Rig
 from roomsmith.blender.meshes import placement
-from roomsmith.blender.scene import build_room
+from roomsmith.blender.scene import build_room, remove_room
 from roomsmith.blender.studio import staged
 from roomsmith.core.errors import InputError
 from roomsmith.core.room import Opening, Piece, Room
@@ -175,6 +175,19 @@ def test_ending_bounces_on_the_shell_takes_noise_and_keeps_the_light(empty, leve
         )
         if position == (1, 0.3, 1.2):
             assert np.abs(short - again).mean() < 0.8 * np.abs(full - other).mean()
+
+
+def test_a_linked_room_and_a_material_with_an_output_for_cycles_render(empty, level_view, shoot, tmp_path):
+    other = build_room(moved(HALL, 20, 0)).collection
+    name = other.name
+    bpy.data.libraries.write(str(tmp_path / "other.blend"), {other})
+    remove_room(other)
+    with bpy.data.libraries.load(str(tmp_path / "other.blend"), link=True) as (_, wanted):
+        wanted.collections = [name]
+    empty.collection.children.link(wanted.collections[0])
+    built = build_room(HALL)
+    built.collection.objects["Wall"].active_material.node_tree.get_output_node("ALL").target = "CYCLES"
+    assert 70 < shoot(built, level_view((0, 0, 1.5))).image.mean() < 190
 
 
 def test_a_blender_without_a_denoiser_takes_more_samples(empty, level_view, shoot, monkeypatch):

@@ -38,11 +38,12 @@ def bounces_ended(stage: Stage, built: BuiltRoom, rows: int, **cycles: object) -
 
 
 def _copy_materials(shell: list[bpy.types.Object], undo: ExitStack) -> list[bpy.types.Material]:
-    """Furniture may share the originals. One that the user has rewired is left alone."""
+    """Furniture may share the originals. One that the user has rewired or linked is left alone."""
     copies: dict[bpy.types.Material, bpy.types.Material] = {}
     for slot in (slot for thing in shell for slot in thing.material_slots):
         material = slot.material
-        if material and material.get(marks.MADE) and material not in copies.values() and _surface(material):
+        ours = material and material.get(marks.MADE) and not slot.is_property_readonly("material")
+        if ours and material not in copies.values() and _surface(material):
             if material not in copies:
                 copies[material] = material.copy()
                 undo.callback(bpy.data.materials.remove, copies[material])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.errors import InputError, unknown_name
+from ..core.files import MAX_PIXELS
 
 SHELL_CLASSES = ("wall", "floor", "ceiling", "door", "window")
 QUALITIES = ("draft", "standard", "high")
@@ -13,7 +14,6 @@ PRESETS = ("mixed", "person", "robot", "ceiling")
 TIMES = ("any", "day", "night")
 MIN_SIDE = 16
 MAX_SIDE = 65_536  # Blender's own limit
-MAX_PIXELS = 100_000_000
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,7 +60,7 @@ def add_node(owner: Any, kind: str, at: tuple[int, int], inputs: dict[Any, Any],
 
 
 def set_surface(owner: Any, node: Any) -> None:
-    owner.node_tree.links.new(node.outputs[0], owner.node_tree.get_output_node("ALL").inputs["Surface"])
+    owner.node_tree.links.new(node.outputs[0], owner.node_tree.get_output_node("CYCLES").inputs["Surface"])
 
 
 def material_of(recipe: Material, lit: bool) -> bpy.types.Material:

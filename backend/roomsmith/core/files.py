@@ -9,6 +9,8 @@ from pathlib import Path
 
 from .errors import InputError, RoomsmithError
 
+MAX_PIXELS = 100_000_000  # of any picture that is read or written
+
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:

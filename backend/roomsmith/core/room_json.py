@@ -134,7 +134,7 @@ def _is_slip(key: str, meant: str, *, required: bool) -> bool:
         return True
     if meant in _OUTPUT_KEYS or abs(len(key) - len(meant)) > 1:
         return False
-    if key[:1] != meant[0] and len(meant) < 7 and not required:
+    if key[:1] != meant[0] and key != meant[1:] and not required:
         return False
     swapped = sorted(key) == sorted(meant)
     return swapped or (

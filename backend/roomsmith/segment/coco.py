@@ -13,9 +13,10 @@ import numpy as np
 from hotcoco import mask as run_lengths
 
 from ..core.errors import InputError
+from ..core.files import MAX_PIXELS
 from ..core.names import plain_name
 from .detections import Rle
-from .images import MAX_PIXELS, MAX_SIDE, is_too_large
+from .images import MAX_SIDE, is_too_large
 
 Json = dict[str, Any]
 _is_file = os.path.isfile  # unlike Path's, it also answers for names that are too long

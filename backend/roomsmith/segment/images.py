@@ -11,10 +11,10 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from ..core.errors import InputError
+from ..core.files import MAX_PIXELS
 
 ImageSource = str | PathLike[str] | bytes | np.ndarray | Image.Image
 
-MAX_PIXELS = 100_000_000
 MAX_SIDE = 65_500  # JPEG's own; the cost of resizing and of masks grows with the side
 SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff")
 _UNREAD_SUFFIXES = (

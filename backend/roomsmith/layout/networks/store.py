@@ -64,6 +64,4 @@ def load_network(model: str | Path) -> tuple[Network, dict[str, Any]]:
         notes = settings["notes"]
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{path}: does not fit this version's networks. Train it again.") from error
-    if not all(tensor.isfinite().all() for tensor in tensors.values()):
-        raise InputError(f"{path}: holds numbers that are not finite. Train it again with a lower --rate.")
     return network.eval(), notes

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from PIL import Image
 
 from ...core.errors import InputError
+from ...core.files import MAX_PIXELS
 from ..store import Store
 from .files import Files
 
 RECENT = 4  # pictures kept at hand, since hundreds of materials may share one atlas
-_MAX_PIXELS = 100_000_000
 _MAX_SIDE = 2048  # pixels: a room holds dozens of assets, and a worker keeps all their pictures in memory
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "DDS", "PSD", "TGA")  # not EPS, which is a program
 
@@ -58,14 +58,12 @@ class Textures:
 
 def open_picture(data: bytes) -> Image.Image:
     """Reads only the header, so that a picture past the limit costs no memory."""
-    too_large = InputError(
-        f"a texture is over the limit of {_MAX_PIXELS // 10**6} megapixels. Scale it down."
-    )
+    too_large = InputError(f"a texture is over the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down.")
     try:
         picture = Image.open(io.BytesIO(data), formats=_FORMATS)
     except Image.DecompressionBombError as error:
         raise too_large from error
-    if picture.width * picture.height > _MAX_PIXELS:
+    if picture.width * picture.height > MAX_PIXELS:
         raise too_large
     return picture
 
