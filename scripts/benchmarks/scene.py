@@ -41,7 +41,7 @@ def generated_rooms(count: int, seed: int = 0) -> Iterator[Room]:
 
 def converged_image(built: BuiltRoom, view: View, samples: int) -> np.ndarray:
     with Renderer(built) as renderer:
-        effort = Effort(samples, shortcut=False, seed=1)  # shares no sample with what it judges
+        effort = Effort(samples, shortcut=False, firefly=0, seed=1)  # shares no sample with what it judges
         light = renderer.trace(view, effort)[0]
     return develop(light, exposure(light))
 
@@ -87,14 +87,15 @@ def build(count: int) -> None:
 @click.option("--count", default=6, help="Rooms, with one view each.")
 @click.option("--size", default=(320, 240), type=(int, int))
 @click.option("--samples", default=512, help="Of the converged render.")
-def quality(count: int, size: tuple[int, int], samples: int) -> None:
+@click.option("--quality", "names", multiple=True, default=QUALITIES, type=click.Choice(QUALITIES))
+def quality(count: int, size: tuple[int, int], samples: int, names: list[str]) -> None:
     """PSNR in 8-bit sRGB against a fully traced render, each picture exposed on its own."""
-    rows: dict[str, list[tuple[float, float]]] = {name: [] for name in QUALITIES}
+    rows: dict[str, list[tuple[float, float]]] = {name: [] for name in names}
     for number, room in enumerate(generated_rooms(count)):
         with staged(room, rng := np.random.default_rng(number)) as built:
             for view in choose_views(built, 1, rng, Rig(size)):
                 reference = converged_image(built, view, samples)
-                for name in QUALITIES:
+                for name in names:
                     with Renderer(built, RenderSettings(name)) as renderer:
                         start = time.perf_counter()
                         image = renderer.render(view).image

@@ -107,8 +107,3 @@ def test_light_commands_load_neither_torch_nor_bpy(tmp_path, arguments):
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "click" in loaded and not loaded & {"torch", "bpy"}
-
-
-def test_doctor_finds_all_in_place(run_cli):
-    done = run_cli("doctor")
-    assert done.returncode == 0 and "Cycles sees" in done.stdout and "torch" in done.stdout

@@ -113,8 +113,8 @@ def rug_obj(path, *materials):
     path.with_suffix(".mtl").write_text(
         "".join(f"newmtl m{i}\n{m}\n" for i, m in enumerate(materials)), "utf-8"
     )
-    faces = "".join(f"usemtl m{i}\nf 1/1 2/1 3/1\n" for i in range(len(materials)))
-    path.write_text(f"mtllib {path.stem}.mtl\nv 0 0 0\nv 2 0 0\nv 0 0 -1\nvt 0.5 1\n{faces}", "utf-8")
+    faces = "".join(f"v {i / 10} 0 -1\nusemtl m{i}\nf 1/1 2/1 {3 + i}/1\n" for i in range(len(materials)))
+    path.write_text(f"mtllib {path.stem}.mtl\nv 0 0 0\nv 2 0 0\nvt 0.5 1\n{faces}", "utf-8")
 
 
 def area(mesh):

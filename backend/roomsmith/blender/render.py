@@ -19,17 +19,17 @@ class Effort:
     samples: int
     shortcut: bool = True  # bounced rays end on the room's shell: see `bounce`
     prefilter: str = "ACCURATE"  # the denoiser's, which takes most of its time
+    firefly: float = 32.0  # times white: brighter indirect samples are cut down, unless this is 0
     seed: int = 0
 
 
 EFFORTS = {"draft": Effort(2, prefilter="FAST"), "standard": Effort(16), "high": Effort(128)}
 BOUNCES = 6
 UNDENOISED = 8  # times the samples, where Blender has no denoiser
-FIREFLY = 8.0  # times white: brighter indirect samples are cut down
 THUMBNAIL = (32, 24)  # meters the light, so that fireflies can be told from it
 THUMBNAIL_SAMPLES = 8
 PANORAMA_ROWS = (48, 128)
-PANORAMA_SAMPLES = 4  # at least
+PANORAMA_SAMPLES = 6  # at least
 DEFAULT_SETTINGS = RenderSettings()
 
 
@@ -87,7 +87,7 @@ class Renderer:
             view,
             *("light", "depth", "index"),
             samples=_enough(effort.samples),
-            sample_clamp_indirect=FIREFLY / exposure(preview, step=1).mean(),
+            sample_clamp_indirect=effort.firefly / exposure(preview, step=1).mean(),
             use_denoising=can_denoise(),
             denoising_prefilter=effort.prefilter,
         )

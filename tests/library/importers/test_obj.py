@@ -46,11 +46,12 @@ def test_relative_indices_and_materials_hold_over_thousands_of_faces(shop, make)
     strips = [
         f"v {n / 1000} 0 0\nv {(n + 1) / 1000} 0 0\nv {n / 1000} 0 -1\nf -3 -2 -1\n" for n in range(2000)
     ]
-    (shop.source / "rug.obj").write_text("".join(strips) + "usemtl b\n" + "f 1 2 3\n" * 2500)
+    more = [f"v {n / 10_000} 0 -2\nf 1 2 -1\n" for n in range(2500)]
+    (shop.source / "rug.obj").write_text("".join([*strips, "usemtl b\n", *more]))
     shop.add()
     mesh = shop.mesh("rug")
     assert np.bincount(mesh.slots).tolist() == [2000, 2500] and make.area(mesh) == pytest.approx(
-        2.25, abs=1e-3
+        3.5, abs=1e-3
     )
 
 
