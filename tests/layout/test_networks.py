@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from roomsmith import Furnisher, check
 from roomsmith.core.assets import Fit, Shape
 from roomsmith.core.room import Room
 from roomsmith.layout.floor import Floor
@@ -13,7 +15,7 @@ from roomsmith.layout.networks import mixture
 from roomsmith.layout.networks.interface import NOISE, Ask
 from roomsmith.layout.networks.relations import placements
 from roomsmith.layout.networks.scenes import Scenes
-from roomsmith.layout.networks.store import new_network, open_session
+from roomsmith.layout.networks.store import load_network, new_network, open_session
 from roomsmith.layout.prefix import END, Prefix, Proposal
 from roomsmith.layout.sampling.settle import located
 from roomsmith.layout.training.data import training_prefix
@@ -101,3 +103,9 @@ def test_a_mixtures_bins_sum_to_one(seed):
     ).double()
     values = torch.arange(-400, 400, 0.1, dtype=torch.float64)[:, None]
     assert math.isclose(mixture.log_likelihood(parameters, values, 0.05).exp().sum(), 1, abs_tol=1e-3)
+
+
+def test_stored_weights_of_format_1_still_furnish(bedroom):
+    network, notes = load_network(Path(__file__).with_name("format_1.safetensors"))
+    (room,) = Furnisher(network, "cpu").furnish([(0, bedroom)])
+    assert notes == {"steps": 0} and room.objects and check(room).valid
