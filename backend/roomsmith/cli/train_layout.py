@@ -30,7 +30,9 @@ from . import options, training_rooms
 @click.option(
     "--batch-tokens", type=click.IntRange(min=1), default=600, show_default=True, help="About 35 a room."
 )
-@click.option("--rate", type=click.FloatRange(0, min_open=True), default=2e-3, show_default=True)
+@click.option(
+    "--rate", type=click.FloatRange(0, min_open=True), help="Default: 0.001, or 0.002 with --scratch."
+)
 @training_rooms.future
 @options.seed
 @options.device
@@ -42,7 +44,7 @@ def command(
     steps: int,
     minutes: float | None,
     batch_tokens: int,
-    rate: float,
+    rate: float | None,
     future: Path | None,
     seed: int,
     device: str,
@@ -52,6 +54,7 @@ def command(
         raise InputError(f"{out}: is the name of a room file. End the weights' name in .safetensors.")
     if scratch and model != "default":
         raise InputError("--scratch starts a new network and --model an earlier one. Give only one of them.")
+    rate = rate or (2e-3 if scratch else 1e-3)  # faster, fine-tuning on a few similar rooms can blow up
     if not math.isfinite(rate + (minutes or 0)):
         raise InputError("--rate and --minutes take finite numbers. Correct them.")
 
