@@ -13,7 +13,8 @@ def test_a_sheet_shows_each_asset_in_its_cell(shop, make, run_cli, tmp_path):
         make.save(mesh, shop.source / f"{name}.glb")
     shop.add()
     result = run_cli("library", "sheet", shop.library, "--out", tmp_path / "sheet.png", "--device", "cpu")
-    assert result.stdout == f"Wrote {tmp_path / 'sheet.png'}\n"
+    # Blender prints a warning first on a system with no /etc/mtab.
+    assert result.stdout.splitlines()[-1] == f"Wrote {tmp_path / 'sheet.png'}"
     pixels = np.asarray(Image.open(tmp_path / "sheet.png"), dtype=int)
     strong = pixels - np.median(pixels, axis=2, keepdims=True) > 60
     cells = [cell for row in np.split(strong, 2) for cell in np.split(row, 2, axis=1)]
