@@ -64,3 +64,14 @@ def without_tf32() -> Iterator[None]:
         yield
     finally:
         torch.backends.cudnn.allow_tf32 = before
+
+
+@contextmanager
+def fast_products(device: torch.device) -> Iterator[None]:
+    """TensorFloat-32 on CUDA, and not bf16, whose 8 bits cannot place to a centimetre."""
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("high" if device.type == "cuda" else before)
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)

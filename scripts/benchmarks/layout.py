@@ -106,17 +106,6 @@ def run_python(*arguments: str | Path) -> tuple[float, float, float]:
 
 
 @main.command()
-@click.option("--runs", default=5)
-def cold(runs: int) -> None:
-    """Furnishing one room from a cold start, beside a bare `import torch`."""
-    with tempfile.TemporaryDirectory() as folder:
-        write_rooms(square(14, "bedroom"), room := Path(folder, "room.json"))
-        jobs = ("-c", "import torch"), ("-m", "roomsmith", "furnish", room, "-o", Path(folder, "out.json"))
-        bare, ours = np.median([[run_python(*job)[0] for job in jobs] for _ in range(runs)], axis=0)
-    print(f"medians of {runs}: import torch {bare:.2f} s; furnish {ours:.2f} s; {ours / bare:.2f}x")
-
-
-@main.command()
 @floors
 @click.option("--checked", default=100_000, help="Rooms in the longer file for `check`.")
 @click.option("--furnished", default=10_000, help="The same for `furnish`.")

@@ -89,28 +89,23 @@ def _image_of(panorama: np.ndarray) -> bpy.types.Image:
 
 
 def _end_bounces(material: bpy.types.Material, image: bpy.types.Image, centre: np.ndarray) -> None:
-    def calculate(kind: str, operation: str, *inputs: object) -> bpy.types.NodeOutputs:
-        return add_node(material, kind, (0, 0), dict(enumerate(inputs)), operation=operation).outputs
+    def scalar(operation: str, *inputs: object) -> bpy.types.NodeSocket:
+        return add_node(material, "Math", (0, 0), dict(enumerate(inputs)), operation=operation).outputs[0]
+
+    def vector(operation: str, *inputs: object) -> bpy.types.NodeOutputs:
+        return add_node(material, "VectorMath", (0, 0), dict(enumerate(inputs)), operation=operation).outputs
 
     geometry = add_node(material, "NewGeometry", (0, 0), {}).outputs
-    ray = calculate("VectorMath", "SUBTRACT", geometry["Position"], centre)[0]
+    ray = vector("SUBTRACT", geometry["Position"], centre)["Vector"]
     # This projection takes the unit cube's middle for the sphere's.
-    place = calculate("VectorMath", "ADD", ray, (0.5, 0.5, 0.5))[0]
+    place = vector("ADD", ray, (0.5, 0.5, 0.5))["Vector"]
     texel = add_node(material, "TexImage", (0, 0), {"Vector": place})
     texel.image, texel.projection, texel.interpolation = image, "SPHERE", "Closest"
 
-    ratio = calculate("Math", "DIVIDE", texel.outputs["Alpha"], calculate("VectorMath", "LENGTH", ray)[1])[0]
-    facing = calculate(
-        "Math", "LESS_THAN", calculate("VectorMath", "DOT_PRODUCT", ray, geometry["Normal"])[1], 0
-    )
-    seen = calculate("Math", "MULTIPLY", calculate("Math", "COMPARE", ratio, 1, SAME_SURFACE)[0], facing[0])[
-        0
-    ]
+    ratio = scalar("DIVIDE", texel.outputs["Alpha"], vector("LENGTH", ray)["Value"])
+    facing = scalar("LESS_THAN", vector("DOT_PRODUCT", ray, geometry["Normal"])["Value"], 0)
+    seen = scalar("MULTIPLY", scalar("COMPARE", ratio, 1, SAME_SURFACE), facing)
     bounced = add_node(material, "LightPath", (0, 0), {}).outputs["Is Diffuse Ray"]
     glow = add_node(material, "Emission", (0, 0), {"Color": texel.outputs["Color"]})
-    inputs = {
-        0: calculate("Math", "MULTIPLY", seen, bounced)[0],
-        1: _surface(material).outputs[0],
-        2: glow.outputs[0],
-    }
+    inputs = {0: scalar("MULTIPLY", seen, bounced), 1: _surface(material).outputs[0], 2: glow.outputs[0]}
     set_surface(material, add_node(material, "MixShader", (0, 0), inputs))

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice, tee
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from tqdm import tqdm
@@ -15,6 +16,9 @@ from ..core.room import Room
 from ..core.room_files import SUFFIXES
 from . import options
 from .room_stream import RoomStream, is_stream, numbered_name, progress
+
+if TYPE_CHECKING:
+    from ..core.library import UserAsset
 
 _PLANS_A_SHEET = 24
 _WARNINGS_SHOWN = 10
@@ -134,10 +138,13 @@ def _write_files(
 ) -> None:
     """A picture holds one sheet of plans, and a scene one room. Where there are more, sheets are counted,
     and a scene has its room's number, whether or not those before it were good."""
+    from ..core.library import open_libraries
+
     pictures = out.suffix.lower() == ".png"
     groups = iter(lambda: list(islice(results, _PLANS_A_SHEET if pictures else 1)), [])
     first = list(islice(groups, 2))
     alone = len(first) == 1 and (pictures or not stream.errors)
+    assets = {} if pictures else open_libraries(libraries)
     for sheet, group in enumerate(chain(first, groups)):
         numbers, rooms = zip(*group, strict=True)
         path = out if alone else out.with_stem(f"{out.stem}_{sheet if pictures else numbers[0]:04}")
@@ -145,7 +152,7 @@ def _write_files(
             raise InputError(f"{path}: is the room file itself, which would be lost. Write to another file.")
         if pictures:
             _write_plans(rooms, path)
-        elif not _write_scene(rooms[0], stream, path, libraries):
+        elif not _write_scene(rooms[0], stream, path, assets):
             continue
         click.echo(f"Wrote {path}", err=True)
 
@@ -157,12 +164,11 @@ def _write_plans(rooms: tuple[Room, ...], path: Path) -> None:
         draw_sheet(rooms).save(draft, "PNG")
 
 
-def _write_scene(room: Room, stream: RoomStream, path: Path, libraries: tuple[Path, ...]) -> bool:
+def _write_scene(room: Room, stream: RoomStream, path: Path, assets: dict[str, "UserAsset"]) -> bool:
     from ..blender.export import export_room
-    from ..core.library import open_libraries
 
     try:
-        export_room(room, path, open_libraries(libraries))
+        export_room(room, path, assets)
     except InputError as error:
         if isinstance(error.__cause__, OSError):  # the place is at fault, and not this room
             raise

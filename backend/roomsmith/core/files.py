@@ -10,6 +10,7 @@ from pathlib import Path
 from .errors import InputError, RoomsmithError
 
 MAX_PIXELS = 100_000_000  # of any picture that is read or written
+DRAFT_PREFIX = ".part-"  # how `whole_file` names what it has not finished
 
 
 @contextmanager
@@ -19,7 +20,7 @@ def whole_file(path: Path) -> Iterator[Path]:
     The file is made on entry, so enter before long work: an unwritable place is then refused at once.
     """
     target = Path(os.path.realpath(path))  # through a link, not over it
-    draft = target.parent / f".part-{secrets.token_hex(6)}{path.suffix}"
+    draft = target.parent / f"{DRAFT_PREFIX}{secrets.token_hex(6)}{path.suffix}"
     try:
         if os.path.lexists(target) and not target.is_file():  # replacing a device would destroy it
             raise OSError(errno.EINVAL, "it is a folder" if target.is_dir() else "it is not a plain file")

@@ -12,7 +12,7 @@ from typing import Any
 
 from .. import __version__
 from ..core.errors import InputError
-from ..core.files import write_whole
+from ..core.files import DRAFT_PREFIX, write_whole
 from .classes import Classes, classes_of
 from .settings import MAX_VIEWS, changes, continued
 
@@ -21,7 +21,6 @@ _PRODUCT = "roomsmith"
 _MANIFEST = {"format": int, "settings": dict, "categories": list, "own_categories": list}
 _STATE = ".state"
 _LITTER = (_STATE, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")  # leaves a folder empty
-_DRAFTS = ".part-"  # how `whole_file` names what it has not finished
 _FRAME_KINDS = dict.fromkeys(("images", "instances", "semantic", "depth", "normals"), ".png") | {
     "frames": ".json",
     "labels": ".txt",
@@ -74,7 +73,7 @@ class Folder:
         """The content of dataset.json; None if the folder is new or empty. Any other folder is refused."""
         try:
             names = sorted(entry.name for entry in self.path.iterdir()) if self.path.exists() else []
-            others = [name for name in names if name not in _LITTER and not name.startswith(_DRAFTS)]
+            others = [name for name in names if name not in _LITTER and not name.startswith(DRAFT_PREFIX)]
             if not others:
                 return None
             manifest = self.read("dataset.json") if "dataset.json" in names else None
@@ -132,7 +131,7 @@ class Folder:
 
     def sweep(self) -> None:
         """Removes the drafts that killed runs have left. Only while `locks.alone`, with no shard running."""
-        for draft in self.path.rglob(f"{_DRAFTS}*"):
+        for draft in self.path.rglob(f"{DRAFT_PREFIX}*"):
             draft.unlink(missing_ok=True)
 
     # Rooms

@@ -1,7 +1,7 @@
 """Who may write to a dataset folder. The system lets go of a lock when its process dies, so none is stale."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -32,11 +32,9 @@ def join(
         yield classes
 
 
-@contextmanager
-def alone(folder: Folder) -> Iterator[None]:
+def alone(folder: Folder) -> AbstractContextManager[None]:
     """Held to join and to merge, which are done by one process at a time."""
-    with _held(folder, "folder"):
-        yield
+    return _held(folder, "folder")
 
 
 def running(folder: Folder) -> list[Shard]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
-from ..core.files import write_whole
+from ..core.files import DRAFT_PREFIX, write_whole
 from ..core.library_index import MATERIALS, MESHES, STORED_NAME
 
 
@@ -25,8 +25,8 @@ class Store:
     def keep_only(self, names: Collection[str]) -> None:
         """Also removes the drafts that a killed import has left."""
         stored = [path for folder in (MESHES, MATERIALS) for path in (self._library / folder).glob("*")]
-        for path in (*stored, *self._library.glob(".part-*")):
-            if path.name.startswith(".part-") or (
+        for path in (*stored, *self._library.glob(f"{DRAFT_PREFIX}*")):
+            if path.name.startswith(DRAFT_PREFIX) or (
                 STORED_NAME.fullmatch(path.name) and path.name not in names
             ):
                 path.unlink()

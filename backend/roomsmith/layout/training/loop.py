@@ -2,8 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from tqdm import tqdm
 
 from ...core.errors import InputError
 from ...core.files import whole_file
+from ...device import fast_products
 from ...optimiser import Optimiser
 from ...weight_files import read_weights, write_weights
 from ..networks.scenes import Scenes
@@ -44,22 +44,11 @@ def train(
     """Trains and writes the weights; returns the notes stored with them. `data` is called before each pass,
     so a set may grow meanwhile. An interrupted run goes on from `<out>.checkpoint`."""
     checkpoint = Path(f"{out}.checkpoint")
-    with whole_file(out) as draft, _fast_products(device):
+    with whole_file(out) as draft, fast_products(device):
         notes = _fit(network, data, checkpoint, schedule, device)
         save_network(network.eval(), draft, notes)
     checkpoint.unlink(missing_ok=True)
     return notes
-
-
-@contextmanager
-def _fast_products(device: torch.device) -> Iterator[None]:
-    """TensorFloat-32 on CUDA, and not bf16, whose 8 bits cannot place to a centimetre."""
-    before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("high" if device.type == "cuda" else before)
-    try:
-        yield
-    finally:
-        torch.set_float32_matmul_precision(before)
 
 
 def _fit(
